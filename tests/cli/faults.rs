@@ -32,14 +32,18 @@ fn prepared() -> Sandbox {
     sandbox
 }
 
-/// The content of each file in `out`, and apart from them the number of unfinished ones.
-fn outputs(sandbox: &Sandbox) -> (BTreeMap<String, Vec<u8>>, usize) {
+/// The content of each file in `out`, hidden ones too.
+fn outputs(sandbox: &Sandbox) -> BTreeMap<String, Vec<u8>> {
     let entries = fs::read_dir(sandbox.path("out")).unwrap();
     let names = entries.map(|entry| entry.unwrap().file_name().into_string().unwrap());
-    let (unfinished, others): (Vec<_>, Vec<_>) =
-        names.partition(|name| name.starts_with('.') && name.ends_with(".partial"));
-    let read = |name: String| (name.clone(), sandbox.read(&format!("out/{name}")));
-    (others.into_iter().map(read).collect(), unfinished.len())
+    names.map(|name| (name.clone(), sandbox.read(&format!("out/{name}")))).collect()
+}
+
+/// Whether a process has a file in `out` open.
+fn is_writing(sandbox: &Sandbox, process: u32) -> bool {
+    let out = fs::canonicalize(sandbox.path("out")).unwrap();
+    let open = fs::read_dir(format!("/proc/{process}/fd")).unwrap().flatten();
+    open.flat_map(|descriptor| fs::read_link(descriptor.path())).any(|file| file.parent() == Some(&out))
 }
 
 /// The program in a shell that first runs `setup`. A test run in the background may ignore Ctrl-C.
@@ -69,13 +73,13 @@ fn a_write_that_runs_out_of_room_leaves_the_old_files_and_no_others() {
 }
 
 #[test]
-fn death_in_the_middle_of_a_write_leaves_the_old_files() {
+fn death_in_the_middle_of_a_write_leaves_the_old_files_and_no_others() {
     let sandbox = prepared();
-    let (before, _) = outputs(&sandbox);
+    let before = outputs(&sandbox);
     for (line, _) in WRITERS {
         // Passing the limit on file size raises a signal that ends the process on the spot.
         let status = in_shell(&sandbox, "ulimit -f 8", line).output().unwrap().status;
-        assert!(!status.success() && outputs(&sandbox).0 == before, "{line}: {status}");
+        assert!(!status.success() && outputs(&sandbox) == before, "{line}: {status}");
     }
 }
 
@@ -83,16 +87,16 @@ fn death_in_the_middle_of_a_write_leaves_the_old_files() {
 fn a_signal_between_two_outputs_replaces_neither() {
     for (name, number) in [("INT", 2), ("KILL", 9)] {
         let sandbox = Sandbox::with_demo();
-        let (before, _) = outputs(sandbox.write("out/a.mtx", "old"));
+        let before = outputs(sandbox.write("out/a.mtx", "old"));
         // With the matrix staged, the program waits for a reader of the pipe, and none comes.
         let line = "matrix en=en.txt --quiet -o out/a.mtx --terms pipe";
         let mut child = in_shell(&sandbox, "mkfifo pipe", line).spawn().unwrap();
-        while outputs(&sandbox).1 == 0 && child.try_wait().unwrap().is_none() {
+        while !is_writing(&sandbox, child.id()) && child.try_wait().unwrap().is_none() {
             sleep(Duration::from_millis(5));
         }
         Command::new("sh").arg("-c").arg(format!("kill -{name} {}", child.id())).status().unwrap();
         assert_eq!(child.wait().unwrap().signal(), Some(number));
-        assert!(outputs(&sandbox).0 == before);
+        assert!(outputs(&sandbox) == before);
     }
 }
 

@@ -4,7 +4,7 @@ use std::fs::{self, File};
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
-use tempfile::NamedTempFile;
+use atomic_write_file::AtomicWriteFile;
 
 use crate::{Error, Result};
 
@@ -19,11 +19,12 @@ pub fn write(path: &Path, content: impl FnOnce(&mut dyn Write) -> io::Result<()>
 /// before [`commit`](Self::commit) removes what was staged.
 #[derive(Default)]
 pub struct Outputs {
-    staged: Vec<(NamedTempFile, PathBuf)>,
+    staged: Vec<(AtomicWriteFile, PathBuf)>,
 }
 
 impl Outputs {
-    /// Writes the content of `path` to a temporary file beside it, creating its directory.
+    /// Writes the content of `path` to a temporary file beside it, creating its directory. On Linux that
+    /// file has no name, so even a process that is killed leaves nothing behind.
     pub fn stage(
         &mut self,
         path: &Path,
@@ -44,17 +45,11 @@ impl Outputs {
         }
         // Write through a symbolic link rather than over it.
         let path = if old.is_some() { fs::canonicalize(path)? } else { std::path::absolute(path)? };
-        let directory = path.parent().unwrap_or(&path);
-        fs::create_dir_all(directory)?;
-        // `File::create_new` gives a new file's usual mode, where `tempfile` would make it private.
-        let file = tempfile::Builder::new()
-            .prefix(".crosslsa-")
-            .suffix(".partial")
-            .make_in(directory, |path| File::create_new(path))?;
-        if let Some(old) = old {
-            file.as_file().set_permissions(old.permissions())?;
-        }
-        fill(file.as_file(), content)?;
+        fs::create_dir_all(path.parent().unwrap_or(&path))?;
+        let file = AtomicWriteFile::open(&path)?;
+        fill(&file, content)?;
+        // Some file systems report a full disk only now, which must be before any file is replaced.
+        file.sync_data()?;
         self.staged.push((file, path));
         Ok(())
     }
@@ -62,7 +57,7 @@ impl Outputs {
     /// Renames every staged file into place.
     pub fn commit(self) -> Result<()> {
         for (file, path) in self.staged {
-            file.persist(&path).map_err(|failure| Error::io(&path, failure.error))?;
+            file.commit().map_err(|cause| Error::io(&path, cause))?;
         }
         Ok(())
     }
