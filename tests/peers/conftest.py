@@ -9,15 +9,15 @@ import pytest
 from playwright.sync_api import sync_playwright
 
 ROOT = Path(__file__).resolve().parents[2]
+BINARY = Path(os.environ.get("CROSSLSA_BIN", ROOT / "target/release/crosslsa")).absolute()
 
 
 @pytest.fixture
 def crosslsa(tmp_path):
     """Runs the program in `tmp_path`, and returns the rows that it prints, by column name."""
-    binary = Path(os.environ.get("CROSSLSA_BIN", ROOT / "target/release/crosslsa")).resolve()
 
     def run(*arguments):
-        command = [binary, *map(str, arguments), "--format", "tsv"]
+        command = [BINARY, *map(str, arguments), "--format", "tsv"]
         done = subprocess.run(command, cwd=tmp_path, capture_output=True, encoding="utf-8", check=False)
         assert done.returncode == 0, done.stderr
         table = [line.split("\t") for line in done.stdout.split("\n") if line]
