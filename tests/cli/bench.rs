@@ -95,6 +95,7 @@ fn a_mistake_is_reported_with_its_line_before_anything_runs() {
         ("threads = -1", "whole number"),
         ("data = \"large\"", "choose from small"),
         ("evaluator = \"words\"", "the svd stage has no task"),
+        ("program = \"crosslsa\"", "the svd stage has no program"),
         ("rank = ", "quoted"),
         ("[data.both]\nmatrix = \"a\"\nmesh = { side = 2 }", "exactly one"),
         ("[data.huge]\nmesh = { side = 1_000_000 }", "at most a billion"),
@@ -183,6 +184,33 @@ fn the_shipped_plans_are_valid() {
         }
     }
     assert!(plans.len() > 6 && plans.iter().all(|plan| plan.cases.len() > 10));
+}
+
+#[cfg(unix)]
+#[test]
+fn other_programs_get_the_arguments_that_crosslsa_does() {
+    use std::os::unix::fs::PermissionsExt;
+
+    let plan = r#"
+        repeats = 1
+        data.text.text.documents = 20
+        programs = { echo = "echo.sh", absent = "absent" }
+        commands.info = "info {model}"
+        [[experiment]]
+        stage = "command"
+        command = "info"
+        program = ["crosslsa", "echo", "absent"]
+        threads = 1"#;
+    let sandbox = Sandbox::new();
+    sandbox.write("plan.toml", plan).write("echo.sh", "#!/bin/sh\ntest -f \"$6\" && echo $* > log");
+    std::fs::set_permissions(sandbox.path("echo.sh"), PermissionsExt::from_mode(0o755)).unwrap();
+    let rows = sandbox.rows("bench plan.toml -o out --seed 7");
+    assert_eq!(column(&rows, "program"), ["crosslsa", "echo", "absent"]);
+    assert_eq!(column(&rows, "status"), ["ok", "ok", "skipped"], "{rows:?}");
+    assert!(sandbox.read("log").starts_with(b"--quiet --format=tsv --threads=1 --seed=7 info /"));
+
+    sandbox.write("plan.toml", plan.replace("\"echo\",", "\"eco\","));
+    sandbox.fails("bench plan.toml -o out", &["line 9:", "choose from absent, echo, crosslsa"]);
 }
 
 /// Outside solvers, as shell scripts.

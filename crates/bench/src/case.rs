@@ -5,6 +5,8 @@ use serde::{Deserialize, Serialize};
 
 /// The name that a plan gives to the backend that crosslsa chooses by itself.
 pub(crate) const AUTO: &str = "auto";
+/// The name that a plan gives to the program that runs it.
+pub(crate) const CROSSLSA: &str = "crosslsa";
 
 /// What is timed.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -39,12 +41,16 @@ pub(crate) enum Axis {
     Rank,
     Tolerance,
     Threads,
+    Program,
 }
 
 impl Axis {
-    pub const ALL: [Self; 11] = {
+    pub const ALL: [Self; 12] = {
         use Axis::*;
-        [Stage, Data, Task, Tokenizer, Stopwords, MinDf, Weighting, Backend, Rank, Tolerance, Threads]
+        [
+            Stage, Data, Task, Tokenizer, Stopwords, MinDf, Weighting, Backend, Rank, Tolerance, Threads,
+            Program,
+        ]
     };
 
     pub fn name(self) -> &'static str {
@@ -60,6 +66,7 @@ impl Axis {
             "rank",
             "tolerance",
             "threads",
+            "program",
         ][self as usize]
     }
 }
@@ -73,6 +80,7 @@ impl Stage {
     pub(crate) fn depends_on(self, axis: Axis) -> bool {
         match axis {
             Axis::Task => matches!(self, Self::Eval | Self::Command),
+            Axis::Program => self == Self::Command,
             Axis::Weighting => self != Self::Count,
             Axis::Backend | Axis::Rank | Axis::Tolerance => !matches!(self, Self::Count | Self::Weigh),
             _ => true,
@@ -85,7 +93,7 @@ impl Stage {
             Self::Count => Axis::Tokenizer,
             Self::Weigh | Self::Eval => Axis::Weighting,
             Self::Svd | Self::Train => Axis::Backend,
-            Self::Command => Axis::Task,
+            Self::Command => Axis::Program,
         }
     }
 }
@@ -116,6 +124,9 @@ pub struct Case {
     pub tolerance: Option<f64>,
     /// The number of threads.
     pub threads: usize,
+    /// `crosslsa`, or the plan's name for another program that takes the same command line.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub program: Option<String>,
 }
 
 impl Case {
@@ -137,6 +148,7 @@ impl Case {
             Axis::Rank => self.rank.map(String::from),
             Axis::Tolerance => self.tolerance.map(|tolerance| format!("{tolerance:e}")),
             Axis::Threads => Some(self.threads.to_string()),
+            Axis::Program => self.program.clone(),
         }
     }
 

@@ -7,7 +7,7 @@ use std::path::PathBuf;
 use serde::{Deserialize, Serialize};
 
 use crate::Case;
-use crate::case::Axis::{self, Backend, Rank, Stage, Task, Threads, Tolerance};
+use crate::case::Axis::{self, Backend, Program, Rank, Stage, Task, Threads, Tolerance};
 
 /// The directory for the files of one data set.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -22,7 +22,7 @@ impl Work {
     }
 
     fn shared(&self, kind: &str, case: &Case, ignored: &[Axis]) -> PathBuf {
-        self.file(kind, case.key(&[&[Stage, Task, Threads], ignored].concat()))
+        self.file(kind, case.key(&[&[Stage, Task, Threads, Program], ignored].concat()))
     }
 
     /// The matrix that solvers read.

@@ -30,17 +30,25 @@ pub(crate) struct Data {
     pub files: BTreeMap<String, Vec<String>>,
 }
 
-/// `argument` with its path taken from `directory`, or from the environment variable that it starts with.
-/// A variable that is not set stays as written, and so makes a path that does not exist.
-pub(super) fn locate(argument: &str, directory: &Path) -> Result<String> {
-    let place = |path: PathBuf| match path.to_str().and_then(|path| path.strip_prefix("${")?.split_once('}'))
-    {
-        Some((name, rest)) => std::env::var(name).map_or(path.clone(), |value| (value + rest).into()),
+/// The name of the environment variable that `path` starts with, and the rest.
+fn variable(path: &Path) -> Option<(&str, &str)> {
+    path.to_str()?.strip_prefix("${")?.split_once('}')
+}
+
+/// `path` taken from `directory`, or from the environment variable that it starts with. A variable that is
+/// not set stays as written, and so makes a path that does not exist.
+pub(super) fn place(path: &Path, directory: &Path) -> PathBuf {
+    match variable(path) {
+        Some((name, rest)) => std::env::var(name).map_or(path.to_owned(), |value| (value + rest).into()),
         None => directory.join(path),
-    };
+    }
+}
+
+/// `PATH` or `LANG=PATH`, with the path [placed](place).
+pub(super) fn locate(argument: &str, directory: &Path) -> Result<String> {
     Ok(match argument.parse()? {
-        Input::Side(Side { language, path }) => Side { language, path: place(path) }.to_string(),
-        Input::File(path) => place(path).display().to_string(),
+        Input::Side(Side { language, path }) => Side { language, path: place(&path, directory) }.to_string(),
+        Input::File(path) => place(&path, directory).display().to_string(),
     })
 }
 
@@ -115,10 +123,10 @@ impl Data {
 
     /// Why it cannot be used on this machine, if it cannot.
     pub fn missing(&self) -> Option<String> {
-        let path = self.paths().into_iter().find(|path| !path.exists())?.display().to_string();
-        Some(match path.strip_prefix("${").and_then(|rest| rest.split_once('}')) {
-            Some((variable, _)) => format!("the environment variable {variable} is not set"),
-            None => format!("{path} does not exist"),
+        let path = self.paths().into_iter().find(|path| !path.exists())?;
+        Some(match variable(&path) {
+            Some((name, _)) => format!("the environment variable {name} is not set"),
+            None => format!("{} does not exist", path.display()),
         })
     }
 

@@ -9,7 +9,7 @@ use toml::{Spanned, Value};
 
 use super::data::locate;
 use super::{MOST_CASES, Plan, Source};
-use crate::case::{AUTO, Axis};
+use crate::case::{AUTO, Axis, CROSSLSA};
 use crate::{Case, Host, Stage};
 
 /// One value, or a list of them.
@@ -33,6 +33,7 @@ pub(super) struct Experiment {
     #[serde(alias = "tol")]
     tolerance: Values,
     threads: Values,
+    program: Values,
 }
 
 impl Experiment {
@@ -45,34 +46,22 @@ impl Experiment {
         source: &Source,
         host: Host,
     ) -> Result<Vec<Case>> {
-        let Self {
-            stage,
-            data,
-            task,
-            tokenizer,
-            stopwords,
-            min_df,
-            weighting,
-            backend,
-            rank,
-            tolerance,
-            threads,
-        } = self;
-        // The backend comes last, so that the contenders for one problem stand together.
+        let stage = self.stage;
+        // The contenders come last, so that those for one problem stand together.
         let axes = [
-            (Axis::Data, data),
-            (Axis::Task, task),
-            (Axis::Tokenizer, tokenizer),
-            (Axis::Stopwords, stopwords),
-            (Axis::MinDf, min_df),
-            (Axis::Rank, rank),
-            (Axis::Tolerance, tolerance),
-            (Axis::Threads, threads),
-            (Axis::Weighting, weighting),
-            (Axis::Backend, backend),
+            (Axis::Data, &self.data),
+            (Axis::Task, &self.task),
+            (Axis::Tokenizer, &self.tokenizer),
+            (Axis::Stopwords, &self.stopwords),
+            (Axis::MinDf, &self.min_df),
+            (Axis::Rank, &self.rank),
+            (Axis::Tolerance, &self.tolerance),
+            (Axis::Threads, &self.threads),
+            (Axis::Weighting, &self.weighting),
+            (Axis::Backend, &self.backend),
+            (Axis::Program, &self.program),
         ];
-        let mut cases =
-            vec![Case { stage: *stage, threads: rayon::current_num_threads(), ..Case::default() }];
+        let mut cases = vec![Case { stage, threads: rayon::current_num_threads(), ..Case::default() }];
         for (axis, given) in axes {
             let fail =
                 |cause: String| source.error(given.as_ref().map_or(span.clone(), Spanned::span), cause);
@@ -160,6 +149,13 @@ impl Plan {
             }
             Axis::Threads if text == "all" => {}
             Axis::Threads => case.threads = whole(1024)?,
+            Axis::Program if text == CROSSLSA || self.programs.contains_key(text) => {
+                case.program = Some(text.to_owned());
+            }
+            Axis::Program => {
+                let others = self.programs.keys().map(String::as_str);
+                return Err(Error::unknown("program", text, others.chain([CROSSLSA])));
+            }
         }
         Ok(case)
     }

@@ -17,7 +17,7 @@ use toml::Spanned;
 pub(crate) use self::data::Data;
 use self::experiment::Experiment;
 pub(crate) use self::line::Line;
-use crate::case::AUTO;
+use crate::case::{AUTO, CROSSLSA};
 use crate::{Case, Host, Program};
 
 /// The most cases in a plan.
@@ -40,6 +40,8 @@ pub struct Plan {
     /// The command of each outside solver.
     pub(crate) solvers: BTreeMap<String, Vec<String>>,
     pub(crate) commands: BTreeMap<String, Line>,
+    /// The other programs that can be given those lines.
+    pub(crate) programs: BTreeMap<String, PathBuf>,
 }
 
 /// What one process may take.
@@ -63,6 +65,8 @@ struct File {
     solvers: BTreeMap<Spanned<String>, Vec<String>>,
     #[serde(default)]
     commands: BTreeMap<String, Spanned<String>>,
+    #[serde(default)]
+    programs: BTreeMap<Spanned<String>, PathBuf>,
     experiment: Vec<Spanned<Experiment>>,
 }
 
@@ -127,6 +131,7 @@ impl Plan {
             },
             data: BTreeMap::new(),
             solvers: BTreeMap::new(),
+            programs: BTreeMap::new(),
             commands: file
                 .commands
                 .iter()
@@ -147,6 +152,16 @@ impl Plan {
                 return Err(source.error(name.span(), format!("the command of `{name}` is empty")));
             }
             plan.solvers.insert(name.into_inner(), command);
+        }
+        for (name, path) in file.programs {
+            if name.get_ref() == CROSSLSA {
+                return Err(
+                    source.error(name.span(), format!("`{name}` is this program; choose another name"))
+                );
+            }
+            // Without the dot, a bare name would be sought on the PATH.
+            plan.programs
+                .insert(name.into_inner(), data::place(&path, &Path::new(".").join(plan.directory())));
         }
 
         let mut names = HashSet::new();

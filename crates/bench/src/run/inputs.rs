@@ -30,7 +30,7 @@ impl Harness<'_> {
         }
         let Some(line) = plan.line_of(case) else { return Ok(()) };
         if line.uses("space") {
-            let others = [Axis::Weighting, Axis::Rank, Axis::Task, Axis::Threads];
+            let others = [Axis::Weighting, Axis::Rank, Axis::Task, Axis::Threads, Axis::Program];
             self.make("space", work.space(case), |harness| {
                 harness.prepare(case, &others, |case| work.space(case))
             })?;
@@ -38,7 +38,7 @@ impl Harness<'_> {
         for (path, recipe) in plan.recipes(&line, case, work) {
             self.make("input", path, |harness| {
                 let command =
-                    harness.crosslsa(rayon::current_num_threads(), &plan.expand(&recipe, case, work)?);
+                    harness.command(None, rayon::current_num_threads(), &plan.expand(&recipe, case, work)?);
                 process::run(command, &harness.printed(), harness.generous_limits()).map(drop)
             })?;
         }

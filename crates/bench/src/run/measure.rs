@@ -124,7 +124,8 @@ impl<'a> Harness<'a> {
         remove(&self.work.output())?;
         let run = |command| process::run(command, &self.printed(), self.plan.limits);
         if let Some(line) = self.plan.line_of(case) {
-            let command = self.crosslsa(case.threads, &self.plan.expand(&line, case, self.work)?);
+            let other = case.program.as_ref().and_then(|name| self.plan.programs.get(name));
+            let command = self.command(other, case.threads, &self.plan.expand(&line, case, self.work)?);
             return Ok((run(command)?, Reply::default()));
         }
         let usage = run(match self.solver(case) {
@@ -162,9 +163,9 @@ impl<'a> Harness<'a> {
         Ok(command)
     }
 
-    /// The program with `arguments`, and with the plugins and the seed of this run.
-    pub(super) fn crosslsa(&self, threads: usize, arguments: &[String]) -> Command {
-        let mut command = Command::new(&self.program.path);
+    /// crosslsa, or the `other` program, with `arguments` and with the plugins and the seed of this run.
+    pub(super) fn command(&self, other: Option<&PathBuf>, threads: usize, arguments: &[String]) -> Command {
+        let mut command = Command::new(other.unwrap_or(&self.program.path));
         command.args([
             "--quiet",
             "--format=tsv",
@@ -183,7 +184,7 @@ impl<'a> Harness<'a> {
         let job = Job { order, case: case.clone(), data, work: self.work.clone(), seed: self.program.seed };
         let path = self.work.0.join("job.json");
         crosslsa_core::output::write(&path, |out| Ok(serde_json::to_writer(out, &job)?))?;
-        let mut command = self.crosslsa(threads, &["bench".to_owned(), "job".to_owned()]);
+        let mut command = self.command(None, threads, &["bench".to_owned(), "job".to_owned()]);
         command.arg(path);
         Ok(command)
     }

@@ -118,7 +118,8 @@ impl Plan {
     fn identity(&self, program: &Program, machine: &Machine) -> String {
         let files = self.data.values().flat_map(|data| data.paths()).chain(program.plugins.clone());
         let stamp = |path: PathBuf| fs::metadata(path).ok().map(|file| (file.len(), file.modified().ok()));
-        let stamps: Vec<_> = files.chain([program.path.clone()]).map(stamp).collect();
+        let stamps: Vec<_> =
+            files.chain(self.programs.values().cloned()).chain([program.path.clone()]).map(stamp).collect();
         format!("{:?}", (&self.text, &self.cases, program.seed, machine, stamps))
     }
 }
