@@ -2,16 +2,18 @@
 
 import csv
 import json
+import subprocess
 import sys
-from pathlib import Path
+import tomllib
 
 import jsonschema
 import numpy as np
 import pytest
 import scipy.io
 import scipy.sparse
+from conftest import BINARY, ROOT
 
-PEERS = Path(__file__).resolve().parents[2] / "benches/peers.py"
+PEERS = ROOT / "benches/peers.py"
 NAMES = ["arpack", "propack", "scikit-learn", "gensim"]
 MARKUP = "=<img src=x onerror=alert(1)>|"
 
@@ -70,6 +72,45 @@ def test_an_adapter_without_its_packages_is_skipped(crosslsa, tmp_path):
         rank = 2"""
     skipped, _ = bench(crosslsa, tmp_path, plan)["cases"]
     assert (skipped["status"], skipped["reason"]) == ("skipped", "numpy is not installed")
+
+
+@pytest.mark.parametrize("program", ["rust", "python"])
+def test_the_libraries_do_what_the_commands_plan_asks(crosslsa, tmp_path, program):
+    """Otherwise their times would be those of other work."""
+    crosslsa("demo", "-o", ".")
+    crosslsa("train", "en=en.txt", "id=id.txt", "-o", "model")
+    crosslsa("matrix", "en=en.txt", "id=id.txt", "-o", "matrix")
+    inputs = {
+        "corpus": "en=en.txt id=id.txt --doc-ids=docids.txt",
+        "lexicons": "en=senses-en.tsv id=senses-id.tsv",
+        "dictionary": "dictionary.tsv",
+        "model": "model",
+        "matrix": "matrix",
+        **dict.fromkeys(["sides", "documents", "test"], "en=articles-en.txt id=articles-id.txt"),
+    }
+    other = {
+        "rust": [BINARY.parent / "examples/commands"],
+        "python": [sys.executable, ROOT / "benches/commands.py"],
+    }
+
+    def result(command, line, output):
+        arguments = (
+            f"--quiet --format=tsv --threads=2 --seed=3 {line.format(output=output, **inputs)}".split()
+        )
+        done = subprocess.run([*command, *arguments], cwd=tmp_path, capture_output=True, encoding="utf-8")
+        if done.returncode == 77:
+            return done.stderr
+        assert done.returncode == 0, done.stderr
+        if "{output}" in line:
+            path = tmp_path / output
+            return np.load(path / "s.npy").round(3).tolist() if path.is_dir() else path.read_bytes()
+        # Python spells numbers and truth in its own way.
+        return [row.split("\t")[:2] for row in done.stdout.splitlines()]
+
+    for name, line in tomllib.loads((ROOT / "benches/commands.toml").read_text("utf-8"))["commands"].items():
+        lacking = program == "python" and name in ("matrix", "export")
+        expected = f"the module has no `{name}`\n" if lacking else result([BINARY], line, f"{name}-cli")
+        assert result(other[program], line, f"{name}-other") == expected, name
 
 
 def test_the_harness_measures_the_error_that_numpy_does(crosslsa, tmp_path):
