@@ -1,33 +1,25 @@
 //! Every combination of some pipeline settings, in this process, with each shared stage computed once.
 
-use std::time::Instant;
-
-use crosslsa_core::{Corpus, Monitor, Rank, Registry, Result, Spec, Tokenizer, Weighting};
+use crosslsa_core::{Corpus, Monitor, Rank, Registry, Result, Spec, Weighting};
 use crosslsa_kernels::SparseOperator;
 use crosslsa_space::{Pipeline, Settings, Space, StopWords, Weighted};
 
 /// The values of each axis, from the outermost loop to the innermost.
 ///
-/// A corpus is counted once for each tokenizer and set of stop words, and those counts are weighed once
-/// for each weighting.
+/// A corpus is counted once for each set of stop words, and those counts are weighed once for each
+/// weighting. Each matrix is decomposed once, at the largest rank, and the smaller spaces are cut from that.
 #[derive(Clone, Debug)]
 pub struct Grid {
-    /// The settings that have no axis: tolerance, minimum document frequency and seed.
+    /// The settings that have no axis.
     pub base: Settings,
-    /// The tokenizers.
-    pub tokenizers: Vec<Spec>,
     /// Sets of stop words, each with a name for it.
     pub stop_words: Vec<(String, StopWords)>,
     /// The weightings.
     pub weightings: Vec<Spec>,
-    /// The backends; `None` is the automatic choice.
-    pub backends: Vec<Option<Spec>>,
     /// The ranks.
     pub ranks: Vec<Rank>,
     /// Whether each weighted matrix is a point too, before any reduction.
     pub unreduced: bool,
-    /// Whether to decompose once, at the largest rank, and cut the smaller spaces from that one.
-    pub slice: bool,
 }
 
 /// One combination of a [`Grid`]'s values, with what was computed for it.
@@ -35,8 +27,6 @@ pub struct Grid {
 pub struct Point<'a, D> {
     /// The data that the corpus was opened from.
     pub data: &'a D,
-    /// The tokenizer.
-    pub tokenizer: &'a Spec,
     /// The name of the stop words.
     pub stop_words: &'a str,
     /// The weighting.
@@ -50,27 +40,20 @@ pub struct Point<'a, D> {
 /// The space at a [`Point`].
 #[derive(Clone, Copy)]
 pub struct Reduced<'a> {
-    /// The backend as the grid names it.
-    pub backend: Option<&'a Spec>,
     /// The rank as the grid names it.
     pub rank: Rank,
     /// The space.
     pub space: &'a Space,
-    /// What the decomposition took. Slices of one decomposition all report its time.
-    pub seconds: f64,
 }
 
 impl Grid {
     /// The grid whose only point is `settings`. Widen it with `Grid { ranks, ..Grid::at(settings) }`.
     pub fn at(settings: Settings) -> Self {
         Self {
-            tokenizers: vec![settings.tokenizer.clone()],
             stop_words: vec![(String::new(), settings.stop_words.clone())],
             weightings: vec![settings.weighting.clone()],
-            backends: vec![settings.svd.clone()],
             ranks: vec![settings.rank],
             unreduced: false,
-            slice: true,
             base: settings,
         }
     }
@@ -86,66 +69,43 @@ impl Grid {
         mut visit: impl FnMut(Point<D>) -> Result<()>,
     ) -> Result<()> {
         let base = Pipeline::new(registry, &self.base, monitor)?;
-        let tokenizers = self
-            .tokenizers
-            .iter()
-            .map(|spec| registry.build::<dyn Tokenizer>(spec))
-            .collect::<Result<Vec<_>>>()?;
-        let weightings = self
-            .weightings
-            .iter()
-            .map(|spec| registry.build::<dyn Weighting>(spec))
-            .collect::<Result<Vec<_>>>()?;
-        let fitter = |svd: &Option<Spec>| {
-            Pipeline::new(registry, &Settings { svd: svd.clone(), ..self.base.clone() }, monitor)
-        };
-        let fitters = self.backends.iter().map(fitter).collect::<Result<Vec<_>>>()?;
-
+        let weightings = self.weightings.iter().map(|spec| registry.build::<dyn Weighting>(spec));
+        let weightings = weightings.collect::<Result<Vec<_>>>()?;
         for data in data {
-            for (tokenizer, built) in self.tokenizers.iter().zip(&tokenizers) {
-                for (stop_words, words) in &self.stop_words {
-                    let counter =
-                        Pipeline { tokenizer: built.clone(), stop_words: words.clone(), ..base.clone() };
-                    let counted = counter.count(open(data)?)?;
-                    for (weighting, built) in self.weightings.iter().zip(&weightings) {
-                        let weigher = Pipeline { weighting: built.clone(), ..counter.clone() };
-                        let weighted = &weigher.weigh(counted.clone())?;
-                        self.reduce(weighted, &fitters, |reduced| {
-                            visit(Point { data, tokenizer, stop_words, weighting, weighted, reduced })
-                        })?;
-                    }
+            for (stop_words, words) in &self.stop_words {
+                let counter = Pipeline { stop_words: words.clone(), ..base.clone() };
+                let counted = counter.count(open(data)?)?;
+                for (weighting, built) in self.weightings.iter().zip(&weightings) {
+                    let pipeline = Pipeline { weighting: built.clone(), ..counter.clone() };
+                    let weighted = &pipeline.weigh(counted.clone())?;
+                    self.reduce(weighted, &pipeline, |reduced| {
+                        visit(Point { data, stop_words, weighting, weighted, reduced })
+                    })?;
                 }
             }
         }
         Ok(())
     }
 
-    /// Visits the points that share `weighted`. There is one of `fitters` for each backend.
+    /// Visits the points that share `weighted`.
     fn reduce(
         &self,
         weighted: &Weighted,
-        fitters: &[Pipeline],
+        pipeline: &Pipeline,
         mut visit: impl FnMut(Option<Reduced>) -> Result<()>,
     ) -> Result<()> {
         if self.unreduced {
             visit(None)?;
         }
-        let operator = SparseOperator::new((&weighted.matrix).into())?;
         let short = weighted.matrix.rows().min(weighted.matrix.cols());
-        for (backend, fitter) in self.backends.iter().zip(fitters) {
-            for ranks in self.ranks.chunks(if self.slice { self.ranks.len().max(1) } else { 1 }) {
-                let largest = Rank::Count(ranks.iter().fold(1, |most, rank| rank.of(short).max(most)));
-                let start = Instant::now();
-                let decomposition = fitter.solver.decompose_left(&operator, largest, &fitter.monitor)?;
-                let seconds = start.elapsed().as_secs_f64();
-                let whole = fitter.assemble(weighted.features.clone(), decomposition);
-                for &rank in ranks {
-                    let cut = (rank.of(short) < whole.rank()).then(|| whole.truncated(rank.of(short)));
-                    let space = cut.as_ref().unwrap_or(&whole);
-                    visit(Some(Reduced { backend: backend.as_ref(), rank, space, seconds }))?;
-                }
-            }
-        }
-        Ok(())
+        let Some(largest) = self.ranks.iter().map(|rank| rank.of(short)).max() else { return Ok(()) };
+        let operator = SparseOperator::new((&weighted.matrix).into())?;
+        let decomposition =
+            pipeline.solver.decompose_left(&operator, Rank::Count(largest), &pipeline.monitor)?;
+        let whole = pipeline.assemble(weighted.features.clone(), decomposition);
+        self.ranks.iter().try_for_each(|&rank| {
+            let cut = (rank.of(short) < whole.rank()).then(|| whole.truncated(rank.of(short)));
+            visit(Some(Reduced { rank, space: cut.as_ref().unwrap_or(&whole) }))
+        })
     }
 }
