@@ -2,8 +2,8 @@
 
 use std::path::PathBuf;
 
-use super::measure::Harness;
-use super::process::{self, Failure};
+use super::harness::Harness;
+use super::process::Failure;
 use crate::case::Axis;
 use crate::job::{Order, read_shape};
 use crate::{Case, Stage, Status};
@@ -36,11 +36,7 @@ impl Harness<'_> {
             })?;
         }
         for (path, recipe) in plan.recipes(&line, case, work) {
-            self.make("input", path, |harness| {
-                let command =
-                    harness.command(None, rayon::current_num_threads(), &plan.expand(&recipe, case, work)?);
-                process::run(command, &harness.printed(), harness.generous_limits()).map(drop)
-            })?;
+            self.make("input", path, |harness| harness.unmeasured(&plan.expand(&recipe, case, work)?))?;
         }
         Ok(())
     }

@@ -1,48 +1,17 @@
-//! Measuring one case.
+//! Measuring one case: the warm-up that is scored, then the timed runs.
 
-use std::collections::HashMap;
 use std::fs;
-use std::path::{Path, PathBuf};
-use std::process::Command;
 
-use crosslsa_core::{Error, SvdRequest};
-use serde::de::DeserializeOwned;
+use crosslsa_core::SvdRequest;
 
-use super::process::{self, Failure, Usage};
-use super::{Program, remove};
-use crate::job::{Order, Reply, Work, read_shape};
-use crate::plan::Limits;
-use crate::{Accuracy, Attempt, Case, Figure, Job, Plan, Record, Stage, Status};
+use super::harness::Harness;
+use super::process::{Failure, Usage};
+use crate::job::{Order, read_shape};
+use crate::{Accuracy, Attempt, Case, Figure, Record, Stage, Status};
 
 /// The most efforts that an outside solver is asked for.
 const MOST_EFFORTS: usize = 16;
-/// How much more than a case its preparation and scoring may take, and their least limits.
-const GENEROSITY: f64 = 10.0;
-const LEAST_LIMITS: Limits = Limits { seconds: 600.0, mebibytes: 8192.0 };
-/// How the usual libraries learn their number of threads.
-const THREAD_VARIABLES: [&str; 5] = [
-    "OMP_NUM_THREADS",
-    "OPENBLAS_NUM_THREADS",
-    "MKL_NUM_THREADS",
-    "VECLIB_MAXIMUM_THREADS",
-    "RAYON_NUM_THREADS",
-];
-
-/// Runs the cases of one data set.
-pub(super) struct Harness<'a> {
-    pub plan: &'a Plan,
-    program: &'a Program,
-    pub work: &'a Work,
-    pub cases: &'a [&'a Case],
-    /// The shared files that could not be made.
-    pub unmade: HashMap<PathBuf, Failure>,
-}
-
-impl<'a> Harness<'a> {
-    pub fn new(plan: &'a Plan, program: &'a Program, work: &'a Work, cases: &'a [&'a Case]) -> Self {
-        Self { plan, program, work, cases, unmade: HashMap::new() }
-    }
-
+impl Harness<'_> {
     /// The first run of `case`, which is scored. Its time counts only if there will be no other.
     pub fn warm_up(&mut self, case: &Case) -> Record {
         let mut record = Record::new(case.clone(), self.solver(case).is_some());
@@ -77,10 +46,9 @@ impl<'a> Harness<'a> {
             return self.tune(case, record);
         }
         let files = self.plan.data[&case.data].corpus(&self.work.0).paths();
-        record.text_bytes = files
-            .iter()
-            .map(|path| Some(fs::metadata(path).ok().filter(|found| found.is_file())?.len()))
-            .sum();
+        let sizes =
+            files.iter().map(|path| Some(fs::metadata(path).ok().filter(|found| found.is_file())?.len()));
+        record.text_bytes = sizes.sum::<Option<u64>>().filter(|_| !files.is_empty());
         let (usage, _) = self.run(case, 0, false)?;
         if case.stage == Stage::Eval {
             record.figures = Figure::parse(&self.read_printed());
@@ -117,109 +85,5 @@ impl<'a> Harness<'a> {
                 return Ok(usage);
             }
         }
-    }
-
-    /// One run. Its seconds are those of the stage, which for a command line is the whole process.
-    fn run(&self, case: &Case, effort: usize, scored: bool) -> Result<(Usage, Reply), Failure> {
-        remove(&self.work.output())?;
-        let run = |command| process::run(command, &self.printed(), self.plan.limits);
-        if let Some(line) = self.plan.line_of(case) {
-            let other = case.program.as_ref().and_then(|name| self.plan.programs.get(name));
-            let command = self.command(other, case.threads, &self.plan.expand(&line, case, self.work)?);
-            return Ok((run(command)?, Reply::default()));
-        }
-        let usage = run(match self.solver(case) {
-            Some(words) => self.outside(words, case, effort)?,
-            None => self.job(case.threads, case, Order::Measure { scored })?,
-        })?;
-        match self.answer::<Reply>()? {
-            reply if reply.seconds > 0.0 => Ok((Usage { seconds: reply.seconds, ..usage }, reply)),
-            _ => Err(Failure(Status::Failed, "its seconds are not above zero".to_owned())),
-        }
-    }
-
-    fn solver(&self, case: &Case) -> Option<&'a [String]> {
-        Some(self.plan.solvers.get(&case.backend.as_ref()?.name)?)
-    }
-
-    /// `COMMAND MATRIX DIRECTORY RANK TOLERANCE SEED EFFORT`, in the plan's directory.
-    fn outside(&self, words: &[String], case: &Case, effort: usize) -> Result<Command, Error> {
-        let (matrix, output, home) =
-            (self.work.matrix(case), self.work.output(), self.plan.directory().join("."));
-        fs::create_dir(&output).map_err(|cause| Error::io(&output, cause))?;
-        let home = std::path::absolute(&home).map_err(|cause| Error::io(&home, cause))?;
-        let is_path = Path::new(&words[0]).components().count() > 1;
-        let mut command = Command::new(if is_path { home.join(&words[0]) } else { words[0].clone().into() });
-        let (rank, tolerance) =
-            (case.triplets(read_shape(&matrix)?), case.tolerance.unwrap_or(SvdRequest::TOLERANCE));
-        command.current_dir(home).args(&words[1..]).args([matrix, output]);
-        command.args([
-            rank.to_string(),
-            tolerance.to_string(),
-            self.program.seed.to_string(),
-            effort.to_string(),
-        ]);
-        command.envs(THREAD_VARIABLES.map(|name| (name, case.threads.to_string())));
-        Ok(command)
-    }
-
-    /// crosslsa, or the `other` program, with `arguments` and with the plugins and the seed of this run.
-    pub(super) fn command(&self, other: Option<&PathBuf>, threads: usize, arguments: &[String]) -> Command {
-        let mut command = Command::new(other.unwrap_or(&self.program.path));
-        command.args([
-            "--quiet",
-            "--format=tsv",
-            &format!("--threads={threads}"),
-            &format!("--seed={}", self.program.seed),
-        ]);
-        for plugin in &self.program.plugins {
-            command.arg("--plugin").arg(plugin);
-        }
-        command.args(arguments);
-        command
-    }
-
-    fn job(&self, threads: usize, case: &Case, order: Order) -> Result<Command, Error> {
-        let data = self.plan.data[&case.data].clone();
-        let job = Job { order, case: case.clone(), data, work: self.work.clone(), seed: self.program.seed };
-        let path = self.work.0.join("job.json");
-        crosslsa_core::output::write(&path, |out| Ok(serde_json::to_writer(out, &job)?))?;
-        let mut command = self.command(None, threads, &["bench".to_owned(), "job".to_owned()]);
-        command.arg(path);
-        Ok(command)
-    }
-
-    /// Has a job done that is not itself measured.
-    pub(super) fn help<T: DeserializeOwned>(&self, case: &Case, order: Order) -> Result<T, Failure> {
-        process::run(
-            self.job(rayon::current_num_threads(), case, order)?,
-            &self.printed(),
-            self.generous_limits(),
-        )?;
-        self.answer()
-    }
-
-    pub(super) fn generous_limits(&self) -> Limits {
-        let Limits { seconds, mebibytes } = self.plan.limits;
-        Limits {
-            seconds: LEAST_LIMITS.seconds.max(GENEROSITY * seconds),
-            mebibytes: LEAST_LIMITS.mebibytes.max(GENEROSITY * mebibytes),
-        }
-    }
-
-    pub(super) fn printed(&self) -> PathBuf {
-        self.work.0.join("printed")
-    }
-
-    fn read_printed(&self) -> String {
-        String::from_utf8_lossy(&fs::read(self.printed()).unwrap_or_default()).into_owned()
-    }
-
-    /// The last line of JSON that the child printed. Numerical libraries may print others around it.
-    fn answer<T: DeserializeOwned>(&self) -> Result<T, Failure> {
-        let answer = self.read_printed().lines().rev().find_map(|line| serde_json::from_str(line).ok());
-        answer.ok_or_else(|| {
-            Failure(Status::Failed, r#"it printed no line such as {"seconds": 1.5}"#.to_owned())
-        })
     }
 }

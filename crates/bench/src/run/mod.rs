@@ -1,5 +1,6 @@
 //! Running a plan: the order of the measurements, and resuming after an interruption.
 
+mod harness;
 mod inputs;
 mod journal;
 mod measure;
@@ -12,8 +13,8 @@ use std::time::SystemTime;
 
 use crosslsa_core::{Error, Monitor, Result, output};
 
+use self::harness::Harness;
 use self::journal::Journal;
-use self::measure::Harness;
 use crate::job::Work;
 use crate::{Case, FILES, Machine, Plan, Record, Results, Stage, Status, machine, publish};
 
