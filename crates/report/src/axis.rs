@@ -8,18 +8,24 @@ const INTERVALS: f64 = 5.0;
 pub struct Axis {
     pub(crate) label: String,
     logarithmic: bool,
+    whole: bool,
     included: Vec<f64>,
 }
 
 impl Axis {
     /// A linear axis.
     pub fn linear(label: impl Into<String>) -> Self {
-        Self { label: label.into(), logarithmic: false, included: Vec::new() }
+        Self { label: label.into(), logarithmic: false, whole: false, included: Vec::new() }
     }
 
     /// A logarithmic axis. Points that are not positive are left out.
     pub fn log(label: impl Into<String>) -> Self {
         Self { logarithmic: true, ..Self::linear(label) }
+    }
+
+    /// Keeps the ticks to whole numbers, for an axis that counts.
+    pub fn whole(self) -> Self {
+        Self { whole: true, ..self }
     }
 
     /// Makes the axis reach `value`, such as zero, whatever the data.
@@ -42,7 +48,8 @@ impl Axis {
             _ if self.logarithmic || size == 0.0 => 0.5,
             _ => size / 10.0,
         };
-        Scale { logarithmic: self.logarithmic, low: low - margin, high: high + margin, from, to }
+        let least_step = if self.whole { 1.0 } else { 0.0 };
+        Scale { logarithmic: self.logarithmic, least_step, low: low - margin, high: high + margin, from, to }
     }
 }
 
@@ -53,6 +60,7 @@ fn level(logarithmic: bool, value: f64) -> Option<f64> {
 
 pub(crate) struct Scale {
     logarithmic: bool,
+    least_step: f64,
     low: f64,
     high: f64,
     from: f64,
@@ -69,15 +77,19 @@ impl Scale {
     pub fn ticks(&self) -> Vec<(f64, String)> {
         let span = self.high - self.low;
         let values = match self.logarithmic {
-            false => round_values(self.low, self.high),
-            true if span < 1.0 => round_values(10f64.powf(self.low), 10f64.powf(self.high)),
+            false => round_values(self.low, self.high, self.least_step),
+            true if span < 1.0 => round_values(10f64.powf(self.low), 10f64.powf(self.high), self.least_step),
             true => {
                 let multiples: &[f64] = if span < 2.5 { &[1.0, 2.0, 5.0] } else { &[1.0] };
                 let decades =
                     (self.low.floor() as i32..=self.high as i32).step_by((span / 7.0).ceil() as usize);
                 let values =
                     decades.flat_map(|decade| multiples.iter().map(move |by| by * 10f64.powi(decade)));
-                values.filter(|value| (self.low..=self.high).contains(&value.log10())).collect()
+                values
+                    .filter(|&value| {
+                        value >= self.least_step && (self.low..=self.high).contains(&value.log10())
+                    })
+                    .collect()
             }
         };
         values.into_iter().filter_map(|value| Some((self.position(value)?, label(value)))).collect()
@@ -85,8 +97,8 @@ impl Scale {
 }
 
 /// The multiples between `low` and `high` of a step that is 1, 2 or 5 times a power of ten.
-fn round_values(low: f64, high: f64) -> Vec<f64> {
-    let rough = (high - low) / INTERVALS;
+fn round_values(low: f64, high: f64, least_step: f64) -> Vec<f64> {
+    let rough = ((high - low) / INTERVALS).max(least_step);
     let power = 10f64.powf(rough.log10().floor());
     let step = power * [1.0, 2.0, 5.0].into_iter().find(|by| by * power * 1.3 >= rough).unwrap_or(10.0);
     ((low / step).ceil() as i64..=(high / step).floor() as i64)
@@ -121,6 +133,14 @@ mod tests {
         assert_eq!(labels(Axis::linear("").including(0.0), &[72_000.0]), "0 20k 40k 60k");
         assert_eq!(labels(Axis::log(""), &[1e-4, 1.0]), "1e-4 0.001 0.01 0.1 1");
         assert_eq!(labels(Axis::log(""), &[1.0, 30.0]), "1 2 5 10 20");
+    }
+
+    #[test]
+    fn a_count_has_no_fractions() {
+        assert_eq!(labels(Axis::linear("").whole(), &[1.0, 3.0]), "1 2 3");
+        assert_eq!(labels(Axis::linear("").whole(), &[1.0, 40.0]), "0 10 20 30 40");
+        assert_eq!(labels(Axis::log("").whole(), &[1.0, 2.0]), "1 2");
+        assert_eq!(labels(Axis::log("").whole(), &[1.0]), "1 2");
     }
 
     #[test]

@@ -95,7 +95,9 @@ fn along(
         let ((_, unit), (_, y_scale)) = (position(facet.records[0], axis)?, y(facet.records[0])?);
         let x = |record: &Record| position(record, axis).filter(|position| position.1 == unit);
         let point = |record: &Record| Vec::from_iter(x(record).zip(y(record)).map(|(x, y)| (x.0, y.0)));
-        let (plot, has_line) = lines(&facet, [Scale::log(unit), y_scale], &style, point);
+        let x_scale =
+            if matches!(unit, "threads" | "rank") { Scale::log(unit).whole() } else { Scale::log(unit) };
+        let (plot, has_line) = lines(&facet, [x_scale, y_scale], &style, point);
         has_line.then(|| (facet.title, plot.into()))
     };
     facets.into_iter().filter_map(chart).collect()
@@ -129,8 +131,9 @@ pub(super) fn history(results: &Results, earlier: &[Results]) -> Charts {
     let chart = |facet: Facet| {
         let figure = facet.records.iter().find_map(|record| record.figures.first());
         let y = figure.map_or(Scale::log("seconds"), |figure| Scale::linear(&figure.name));
-        let (plot, has_line) =
-            lines(&facet, [Scale::linear("run"), y], &style, |record| trails[record.name.as_str()].clone());
+        let (plot, has_line) = lines(&facet, [Scale::linear("run").whole(), y], &style, |record| {
+            trails[record.name.as_str()].clone()
+        });
         has_line.then(|| (facet.title, plot.into()))
     };
     results.facets(&[], |_| true).into_iter().filter_map(chart).collect()
