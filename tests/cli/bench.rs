@@ -141,6 +141,38 @@ fn compare_passes_the_same_run_and_fails_a_slower_or_less_accurate_one() {
 }
 
 #[test]
+fn a_reused_directory_loses_the_earlier_plots_and_nothing_else() {
+    let sandbox = Sandbox::new();
+    let plan = format!("{SMALL}[[experiment]]\nrank = [2, 3]");
+    sandbox.write("plan.toml", &plan).rows("bench plan.toml -o out");
+    sandbox.write("out/plots/rank-kept.svg", sandbox.read("out/plots/rank-small.svg"));
+    sandbox.write("plan.toml", plan.replace("small", "other")).rows("bench plan.toml -o out");
+    let exists = |name| sandbox.path(&format!("out/plots/rank-{name}.svg")).exists();
+    assert_eq!(["small", "kept", "other"].map(exists), [false, true, true]);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_report_may_have_more_plots_than_a_process_has_open_files() {
+    let sandbox = Sandbox::new();
+    sandbox
+        .write("plan.toml", format!("{SMALL}[[experiment]]\nrank = [2, 3]"))
+        .rows("bench plan.toml -o out");
+    let mut results = read_json(&sandbox, "out/results.json");
+    let copies = (0..60).map(|copy| results["cases"].to_string().replace("small", &format!("copy{copy}")));
+    results["cases"] = copies.flat_map(|cases| serde_json::from_str::<Vec<Value>>(&cases).unwrap()).collect();
+    sandbox.write("many.json", results.to_string());
+    let mut shell = assert_cmd::Command::new("sh");
+    shell.args([
+        "-c",
+        r#"ulimit -n 50 && "$0" bench report many.json -o site"#,
+        env!("CARGO_BIN_EXE_crosslsa"),
+    ]);
+    shell.current_dir(sandbox.path(".")).assert().success();
+    assert!(sandbox.path("site/plots/rank-copy59.svg").exists());
+}
+
+#[test]
 fn every_evaluator_ranks_weightings_on_shared_spaces() {
     let sandbox = Sandbox::with_demo();
     let plan = r#"

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use crosslsa_report::Style;
 
 use crate::case::Axis;
-use crate::{Record, Results, Stage};
+use crate::{Record, Results};
 
 /// The records in groups of equal `key`, in the order of their first members.
 pub(super) fn group<'a>(
@@ -19,6 +19,12 @@ pub(super) fn group<'a>(
         groups[place].push(record);
     }
     groups
+}
+
+/// Whether the `records` have more than one value on `axis`.
+pub(super) fn varies<'a>(records: impl IntoIterator<Item = &'a Record>, axis: Axis) -> bool {
+    let mut values = records.into_iter().filter_map(|record| record.case.value(axis));
+    values.next().is_some_and(|first| values.any(|value| value != first))
 }
 
 /// Records that differ only in their contender, and on the axes that a chart spreads out.
@@ -54,24 +60,21 @@ impl Results {
         let place = |record: &'_ Record| {
             if spread.contains(&Axis::Data) { record.family().to_owned() } else { record.case.data.clone() }
         };
-        let varies = |axis: Axis, stage: Stage| {
-            let peers = kept.iter().filter(|record| axis == Axis::Stage || record.case.stage == stage);
-            let mut values = peers.filter_map(|record| record.case.value(axis));
-            axis != Axis::Data && values.next().is_some_and(|first| values.any(|value| value != first))
-        };
-        let mut varied = HashMap::new();
-        let groups = group(kept.iter().copied(), |record| place(record) + &record.case.key(&free(record)));
+        // For each stage, the axes that tell its facets apart. The data has its own place in a title.
+        let mut telling = HashMap::new();
+        for stage in group(kept.iter().copied(), |record| record.case.stage.name().to_owned()) {
+            let peers = |axis| if axis == Axis::Stage { &kept } else { &stage };
+            let mut axes = Vec::from(Axis::ALL);
+            axes.retain(|&axis| axis != Axis::Data && varies(peers(axis).iter().copied(), axis));
+            // A long title loses its middle in a plot, so the short labels that matter most go first.
+            axes.sort_by_key(|axis| !matches!(axis, Axis::Rank | Axis::Tolerance));
+            telling.insert(stage[0].case.stage.name(), axes);
+        }
+        let groups = group(kept, |record| place(record) + &record.case.key(&free(record)));
         let facet = |records: Vec<_>| {
             let first: &Record = records[0];
-            let stage = first.case.stage;
-            let varied =
-                varied.entry(stage.name()).or_insert_with(|| Axis::ALL.map(|axis| varies(axis, stage)));
-            let named =
-                Axis::ALL.into_iter().filter(|&axis| varied[axis as usize] && !free(first).contains(&axis));
-            // A long title loses its middle in a plot, so the short labels that matter most go first.
-            let mut named: Vec<Axis> = named.collect();
-            named.sort_by_key(|axis| !matches!(axis, Axis::Rank | Axis::Tolerance));
-            let labels = named.into_iter().filter_map(|axis| first.case.label(axis));
+            let named = telling[first.case.stage.name()].iter().filter(|axis| !free(first).contains(axis));
+            let labels = named.filter_map(|&axis| first.case.label(axis));
             Facet { title: [place(first)].into_iter().chain(labels).collect::<Vec<_>>().join(" "), records }
         };
         groups.into_iter().map(facet).collect()

@@ -3,12 +3,13 @@
 mod bars;
 mod dashboards;
 mod facets;
+mod findings;
+mod gallery;
 mod page;
 mod plots;
 mod tables;
 mod winners;
 
-use std::collections::HashSet;
 use std::path::Path;
 
 use crosslsa_core::Result;
@@ -50,20 +51,6 @@ pub fn publish(results: &Results, earlier: &[Results], directory: &Path) -> Resu
     let sections = page::sections(results, earlier);
     outputs
         .stage(&html, |out| out.write_all(page::page(results, earlier, &sections).to_html().as_bytes()))?;
-    let mut names = HashSet::new();
-    for section in &sections {
-        for (title, chart) in &section.charts {
-            let words = format!("{} {title}", section.name).to_lowercase();
-            let words = words.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty());
-            let mut name: String = words.collect::<Vec<_>>().join("-").chars().take(100).collect();
-            if !names.insert(name.clone()) {
-                name = format!("{name}_{}", names.len());
-                names.insert(name.clone());
-            }
-            outputs.stage(&directory.join(format!("plots/{name}.svg")), |out| {
-                out.write_all(chart.to_svg().as_bytes())
-            })?;
-        }
-    }
+    gallery::write(&sections, &directory.join("plots"))?;
     outputs.commit()
 }

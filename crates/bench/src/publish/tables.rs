@@ -5,6 +5,7 @@ use std::io::{self, Write};
 use crosslsa_core::table::guard;
 use crosslsa_core::{Cell, Table, row};
 
+use super::facets::varies;
 use super::winners;
 use crate::case::Axis;
 use crate::{Record, Results};
@@ -85,12 +86,8 @@ impl Results {
 
     /// The axes that vary, and the first `measures`.
     pub(super) fn varied(&self, measures: usize) -> Table {
-        let varies = |axis: Axis| {
-            let mut values = self.cases.iter().filter_map(|record| record.case.value(axis));
-            axis == Axis::Data || values.next().is_some_and(|first| values.any(|value| value != first))
-        };
         narrowed(self.full_table(), |column| match Axis::ALL.get(column) {
-            Some(&axis) => varies(axis),
+            Some(&axis) => axis == Axis::Data || varies(&self.cases, axis),
             None => column - Axis::ALL.len() < measures,
         })
     }

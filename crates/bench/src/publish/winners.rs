@@ -31,6 +31,10 @@ impl<'a> Race<'a> {
         Self { title, field, auto }
     }
 
+    pub fn winner(&self) -> Option<Timed<'a>> {
+        self.field.first().copied()
+    }
+
     /// What a user of crosslsa gets, and the fastest outside solver.
     pub fn against_peers(&self) -> Option<[Timed<'a>; 2]> {
         let fastest = |outside| self.field.iter().copied().find(|(record, _)| record.outside == outside);
@@ -39,7 +43,7 @@ impl<'a> Race<'a> {
 }
 
 /// The backend that ran, which for `auto` is the one chosen.
-fn backend(record: &Record) -> String {
+pub(super) fn backend(record: &Record) -> String {
     let chosen = record.setting.as_deref().filter(|_| record.case.named_backend().is_none());
     chosen.and_then(|spec| spec.split(':').next()).map_or_else(|| record.contender(), str::to_owned)
 }
@@ -53,7 +57,7 @@ pub(super) fn races(results: &Results) -> Vec<Race<'_>> {
 /// The winner of each race.
 pub(super) fn backends(results: &Results) -> Table {
     let rows = races(results).into_iter().filter_map(|race| {
-        let &(winner, seconds) = race.field.first()?;
+        let (winner, seconds) = race.winner()?;
         let second = race.field.get(1).map(|&(record, time)| {
             let is_tie = time - seconds <= winner.spread.unwrap_or(0.0) + record.spread.unwrap_or(0.0);
             format!(
@@ -75,96 +79,43 @@ pub(super) fn backends(results: &Results) -> Table {
     narrowed(Table::new(&columns, rows), |_| true)
 }
 
+/// How a weighting did at one task.
+pub(super) struct Standing<'a> {
+    pub task: &'a str,
+    pub weighting: String,
+    pub metric: &'a str,
+    pub mean: f64,
+    problems: usize,
+}
+
 /// The weightings of one task by their mean headline score, over the problems that all of them finished.
-fn ranking<'a>(task: Vec<&'a Record>) -> Vec<(&'a Record, f64, usize)> {
+fn ranking<'a>(task: Vec<&'a Record>) -> Vec<Standing<'a>> {
     let problems = group(task, |record| record.case.key(&[Axis::Weighting]));
     let most = problems.iter().map(Vec::len).max().unwrap_or(0);
     let complete = problems.into_iter().filter(|problem| problem.len() == most && most > 1).flatten();
-    let mean = |same: Vec<&'a Record>| {
-        (
-            same[0],
-            same.iter().map(|record| record.figures[0].value).sum::<f64>() / same.len() as f64,
-            same.len(),
-        )
+    let standing = |same: Vec<&'a Record>| Standing {
+        task: same[0].case.task.as_deref().unwrap_or_default(),
+        weighting: same[0].contender(),
+        metric: &same[0].figures[0].name,
+        mean: same.iter().map(|record| record.figures[0].value).sum::<f64>() / same.len() as f64,
+        problems: same.len(),
     };
-    let mut ranking: Vec<_> = group(complete, Record::contender).into_iter().map(mean).collect();
-    ranking.sort_by(|a, b| b.1.total_cmp(&a.1));
+    let mut ranking: Vec<_> = group(complete, Record::contender).into_iter().map(standing).collect();
+    ranking.sort_by(|a, b| b.mean.total_cmp(&a.mean));
     ranking
 }
 
-fn rankings(results: &Results) -> impl Iterator<Item = Vec<(&Record, f64, usize)>> {
+/// The weightings of each task, the best first.
+pub(super) fn rankings(results: &Results) -> impl Iterator<Item = Vec<Standing<'_>>> {
     let scored =
         results.cases.iter().filter(|record| record.status == Status::Ok && !record.figures.is_empty());
     group(scored, |record| format!("{:?}", record.case.task)).into_iter().map(ranking)
 }
 
-/// The weightings of each task, the best first.
+/// The [`rankings`] as one table.
 pub(super) fn weightings(results: &Results) -> Table {
-    let rows = rankings(results).flat_map(|ranking| (1usize..).zip(ranking)).map(
-        |(place, (record, mean, problems))| {
-            row![
-                record.case.task.as_ref(),
-                place,
-                record.contender(),
-                &record.figures[0].name,
-                mean,
-                problems
-            ]
-        },
-    );
+    let placed = rankings(results).flat_map(|ranking| (1usize..).zip(ranking));
+    let rows =
+        placed.map(|(place, one)| row![one.task, place, one.weighting, one.metric, one.mean, one.problems]);
     Table::new(&["task", "place", "weighting", "metric", "mean score", "problems"], rows)
-}
-
-impl Results {
-    /// The main results, a sentence each.
-    pub fn findings(&self) -> Vec<String> {
-        let (races, mut findings) = (races(self), Vec::new());
-        let mut wins = group(races.iter().filter_map(|race| Some(race.field.first()?.0)), backend);
-        wins.sort_by_key(|wins| std::cmp::Reverse(wins.len()));
-        if let Some((most, others)) = wins.split_first() {
-            let others: String =
-                others.iter().map(|wins| format!(", {} on {}", backend(wins[0]), wins.len())).collect();
-            let (name, count, total) = (backend(most[0]), most.len(), races.len());
-            findings.push(format!(
-                "{name} is the fastest accurate backend on {count} of {total} problems{others}."
-            ));
-        }
-
-        let ratios: Vec<f64> =
-            races.iter().filter_map(Race::against_peers).map(|[ours, peer]| peer.1 / ours.1).collect();
-        if let Some((least, most)) =
-            ratios.iter().map(|&ratio| (ratio, ratio)).reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)))
-        {
-            let mean = (ratios.iter().map(|ratio| ratio.ln()).sum::<f64>() / ratios.len() as f64).exp();
-            let basis = match ratios.len() {
-                1 => String::new(),
-                count => format!(" (the geometric mean over {count} problems, from {least:.1} to {most:.1})"),
-            };
-            findings.push(format!("At the same tolerance, crosslsa has {mean:.1} times the speed of the fastest outside solver{basis}."));
-        }
-
-        let best = rankings(self).filter_map(|ranking| {
-            let &(record, mean, _) = ranking.first()?;
-            Some(format!(
-                "{} for {} ({} {mean:.3})",
-                record.contender(),
-                record.case.task.as_ref()?,
-                record.figures[0].name
-            ))
-        });
-        if let best @ [_, ..] = &best.collect::<Vec<_>>()[..] {
-            findings.push(format!("The best weighting is {}.", best.join(", ")));
-        }
-
-        let uncounted = group(self.cases.iter().filter(|record| record.status != Status::Ok), |record| {
-            record.status.name().to_owned()
-        });
-        let counts: Vec<String> =
-            uncounted.iter().map(|same| format!("{} {}", same.len(), same[0].status.name())).collect();
-        findings.extend(
-            (!counts.is_empty())
-                .then(|| format!("Not counted, of {} cases: {}.", self.cases.len(), counts.join(", "))),
-        );
-        findings
-    }
 }
