@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
-use crosslsa_core::{Corpus, Error, Monitor, Registry, Result, Spec, same_language};
+use crosslsa_core::{Corpus, Error, Monitor, Registry, Result, Spec};
 
 use crate::{Side, align, directory, readers, source};
 
@@ -122,11 +122,10 @@ impl CorpusFiles {
         if self.languages.is_empty() {
             return Ok(sides);
         }
-        let find = |wanted: &String| {
-            let exact = sides.iter().find(|side| side.language.eq_ignore_ascii_case(wanted));
-            let side = exact.or_else(|| sides.iter().find(|side| same_language(&side.language, wanted)));
-            side.cloned()
-                .ok_or_else(|| Error::unknown("language", wanted, sides.iter().map(|side| &side.language)))
+        let tags: Vec<&String> = sides.iter().map(|side| &side.language).collect();
+        let find = |wanted: &String| match readers::find_language(&tags, wanted) {
+            Some(index) => Ok(sides[index].clone()),
+            None => Err(Error::unknown("language", wanted, &tags)),
         };
         self.languages.iter().map(find).collect()
     }

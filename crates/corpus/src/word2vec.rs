@@ -26,7 +26,11 @@ pub fn write(out: &mut dyn Write, keys: &[String], vectors: &Dense, binary: bool
             line.push(b' ');
             line.extend(vectors.row(row).iter().flat_map(|value| value.to_le_bytes()));
         } else {
-            vectors.row(row).iter().try_for_each(|value| write!(line, " {value}"))?;
+            let mut digits = zmij::Buffer::new();
+            for &value in vectors.row(row) {
+                line.push(b' ');
+                line.extend_from_slice(digits.format(value).as_bytes());
+            }
         }
         line.write_all(b"\n")
     })

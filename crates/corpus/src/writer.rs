@@ -4,9 +4,8 @@ use std::io::{self, Write};
 use std::path::Path;
 
 use crosslsa_core::{Cell, Corpus, Error, Result, Segment, Table, output};
-use quick_xml::escape::escape;
 
-use crate::readers::is_xml_char;
+use crate::xml::escaped;
 
 /// A format that [`write_corpus`] writes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -52,9 +51,7 @@ fn table(mut columns: Vec<String>, segments: Vec<Segment>) -> Table {
 }
 
 fn write_tmx(out: &mut dyn Write, languages: &[String], segments: &[Segment]) -> io::Result<()> {
-    // XML cannot hold most control characters, even as references.
-    let xml = |text: &str| escape(text.replace(|c| !is_xml_char(c), " ")).into_owned();
-    let tags: Vec<String> = languages.iter().map(|language| xml(&language.replace('_', "-"))).collect();
+    let tags: Vec<String> = languages.iter().map(|language| escaped(&language.replace('_', "-"))).collect();
     let (version, source) = (env!("CARGO_PKG_VERSION"), tags.first().map_or("*all*", String::as_str));
     writeln!(
         out,
@@ -65,12 +62,12 @@ fn write_tmx(out: &mut dyn Write, languages: &[String], segments: &[Segment]) ->
   <body>"#
     )?;
     for segment in segments {
-        writeln!(out, r#"    <tu tuid="{}">"#, xml(&segment.id))?;
+        writeln!(out, r#"    <tu tuid="{}">"#, escaped(&segment.id))?;
         if let Some(document) = &segment.document {
-            writeln!(out, r#"      <prop type="x-document">{}</prop>"#, xml(document))?;
+            writeln!(out, r#"      <prop type="x-document">{}</prop>"#, escaped(document))?;
         }
         for (tag, text) in tags.iter().zip(&segment.texts) {
-            writeln!(out, r#"      <tuv xml:lang="{tag}"><seg>{}</seg></tuv>"#, xml(text))?;
+            writeln!(out, r#"      <tuv xml:lang="{tag}"><seg>{}</seg></tuv>"#, escaped(text))?;
         }
         writeln!(out, "    </tu>")?;
     }

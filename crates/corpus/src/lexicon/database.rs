@@ -2,10 +2,11 @@
 //!
 //! A record is `offset lexfile type w_cnt (word lex_id)... p_cnt pointers... | gloss`, with `w_cnt` in hex.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::BTreeSet;
 use std::path::Path;
 
 use crosslsa_core::{Error, Monitor, Result};
+use foldhash::HashSet;
 use rayon::prelude::*;
 
 use super::{Lexicon, Sense, offset_part};
@@ -57,7 +58,7 @@ pub fn read(mut lines: Lines) -> Result<Vec<Sense>> {
 fn parse(line: &str) -> Option<Sense> {
     let (head, gloss) = line.split_once('|')?;
     let mut fields = head.split(' ').filter(|field| !field.is_empty());
-    let mut sense = Sense::new(&format!("{}-{}", fields.next()?, fields.nth(1)?));
+    let mut sense = Sense::new(&[fields.next()?, "-", fields.nth(1)?].concat());
     sense.part_of_speech?;
     for _ in 0..u8::from_str_radix(fields.next()?, 16).ok()? {
         let word = fields.next()?;
@@ -73,14 +74,14 @@ fn parse(line: &str) -> Option<Sense> {
 /// A definition, and the quoted examples after it. The definition may quote a phrase too, and the
 /// punctuation is irregular, so quotes are not paired: each run of text between two is an example.
 fn split_gloss(gloss: &str) -> (String, Vec<String>) {
-    let trim = |text: &str| text.trim_matches([' ', ';', ':', ',']).to_owned();
+    let trim = |text| str::trim_matches(text, [' ', ';', ':', ',']);
     let mut quotes = gloss.match_indices('"').map(|(at, _)| at);
     let first = quotes.clone().next().filter(|_| gloss.trim_end_matches([';', ' ']).ends_with('"'));
     let start = quotes.find(|&at| gloss[..at].trim_end().ends_with([';', ':'])).or(first);
     let (definition, rest) = gloss.split_at(start.unwrap_or(gloss.len()));
     // A dash after a quotation names its author.
-    let is_example = |text: &String| !text.starts_with('-') && text.contains(char::is_alphanumeric);
-    (trim(definition), rest.split('"').map(trim).filter(is_example).collect())
+    let is_example = |text: &&str| !text.starts_with('-') && text.contains(char::is_alphanumeric);
+    (trim(definition).into(), rest.split('"').map(trim).filter(is_example).map(Into::into).collect())
 }
 
 /// Whether `lexicon` has the synsets of WordNet 3.0 at other offsets than Princeton's.

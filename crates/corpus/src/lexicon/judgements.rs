@@ -24,7 +24,8 @@ impl Judgements {
     /// Adds the verdicts of one file. Where a row names no judge, the file itself is the judge.
     pub fn read(&mut self, lines: Lines, monitor: &Monitor) -> Result<()> {
         let origin = lines.path().display().to_string();
-        let (mut records, [source, target, verdict]) = Records::new(lines, ["source", "target", "verdict"])?;
+        let (mut records, [source, target, verdict]) =
+            Records::new(lines, ["source", "target", "verdict"], monitor)?;
         let (judge, mut blank, mut count) = (records.column("judge"), Skipped::default(), 0);
         while let Some(record) = records.next().transpose()? {
             let verdict = match &*record.get(verdict).to_lowercase() {

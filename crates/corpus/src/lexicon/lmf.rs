@@ -7,10 +7,9 @@ use std::io::{self, Write};
 
 use crosslsa_core::{Error, Monitor, Result, Source, same_language};
 use foldhash::{HashSet, HashSetExt};
-use quick_xml::escape::escape;
 
 use super::{Gathered, Sense, Wordnet, canonical_id, members, part_of_speech};
-use crate::readers::{Xml, is_xml_char};
+use crate::xml::{Xml, escaped};
 
 /// The synsets of every lexicon in `language`.
 pub fn read(source: Source, language: &str, monitor: &Monitor) -> Result<Vec<Sense>> {
@@ -88,13 +87,12 @@ fn identifier(text: &str) -> String {
 
 /// Writes WN-LMF 1.1. A synset has the words of its senses, and the gloss and examples of the best.
 pub fn write_lmf(out: &mut dyn Write, wordnet: &Wordnet) -> io::Result<()> {
-    let text = |text: &str| escape(text.replace(|c| !is_xml_char(c), " ")).into_owned();
     let mut prefix = identifier(&wordnet.name.replace(' ', "-"));
     if !prefix.starts_with(|c: char| c.is_ascii_alphabetic()) {
         prefix.insert(0, '_');
     }
-    let (name, licence) = (text(wordnet.name), text(wordnet.licence));
-    let language = text(&wordnet.language.replace('_', "-"));
+    let (name, licence) = (escaped(wordnet.name), escaped(wordnet.licence));
+    let language = escaped(&wordnet.language.replace('_', "-"));
     writeln!(
         out,
         r#"<?xml version="1.0" encoding="UTF-8"?>
@@ -112,7 +110,7 @@ pub fn write_lmf(out: &mut dyn Write, wordnet: &Wordnet) -> io::Result<()> {
     }
     for (entry, ((word, part), synsets)) in (1..).zip(entries) {
         writeln!(out, r#"    <LexicalEntry id="{prefix}.w{entry}">"#)?;
-        writeln!(out, r#"      <Lemma writtenForm="{}" partOfSpeech="{part}"/>"#, text(word))?;
+        writeln!(out, r#"      <Lemma writtenForm="{}" partOfSpeech="{part}"/>"#, escaped(word))?;
         for (sense, (synset, score)) in (1..).zip(synsets) {
             let id = format!("{prefix}.w{entry}.{sense}");
             writeln!(out, r#"      <Sense id="{id}" synset="{synset}" confidenceScore="{score:.3}"/>"#)?;
@@ -120,15 +118,15 @@ pub fn write_lmf(out: &mut dyn Write, wordnet: &Wordnet) -> io::Result<()> {
         writeln!(out, "    </LexicalEntry>")?;
     }
     for (concept, senses) in &wordnet.synsets {
-        let ili = text(concept.ili.as_deref().unwrap_or_default());
+        let ili = escaped(concept.ili.as_deref().unwrap_or_default());
         writeln!(out, r#"    <Synset id="{}" ili="{ili}" partOfSpeech="{}">"#, id(concept), part(concept))?;
         if let Some((best, _)) = senses.first() {
             if !best.gloss.is_empty() {
-                writeln!(out, "      <Definition>{}</Definition>", text(&best.gloss))?;
+                writeln!(out, "      <Definition>{}</Definition>", escaped(&best.gloss))?;
             }
             best.examples
                 .iter()
-                .try_for_each(|example| writeln!(out, "      <Example>{}</Example>", text(example)))?;
+                .try_for_each(|example| writeln!(out, "      <Example>{}</Example>", escaped(example)))?;
         }
         writeln!(out, "    </Synset>")?;
     }

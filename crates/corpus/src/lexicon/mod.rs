@@ -44,10 +44,10 @@ impl Sense {
     }
 
     fn add_word(&mut self, word: &str) {
-        let word = word.replace('_', " ");
+        let word = word.trim_matches(|c: char| c == '_' || c.is_whitespace()).replace('_', " ");
         // Only the last few are compared, so that a huge synset takes no quadratic time.
-        if !word.trim().is_empty() && !self.words.iter().rev().take(64).any(|other| other == word.trim()) {
-            self.words.push(word.trim().to_owned());
+        if !word.is_empty() && !self.words.iter().rev().take(64).any(|other| *other == word) {
+            self.words.push(word);
         }
     }
 
@@ -84,8 +84,7 @@ impl Lexicon {
     /// `words`, `gloss` and `examples`. The content tells which it is.
     pub fn read(source: Source, language: &str, monitor: &Monitor) -> Result<Self> {
         let (head, source) = source::head(source, HEAD)?;
-        // What marks a format is ASCII in every encoding, once the zeros of UTF-16 are dropped.
-        let head: String = head.into_iter().filter(|byte| (1..0x80).contains(byte)).map(char::from).collect();
+        let (head, ..) = encoding_rs::UTF_8.decode(&head);
         let (origin, lines) = (source.path.clone(), |source| Lines::new(Text::new(source)));
         let any_line = |test: fn(&str) -> bool| head.split(['\n', '\r']).any(test);
         let senses = if head.trim_start().starts_with('<') {
@@ -134,10 +133,13 @@ pub fn canonical_id(id: &str) -> Cow<'_, str> {
 
 /// The part of speech of `id`, if it is an offset such as `00001740-n`.
 fn offset_part(id: &str) -> Option<char> {
-    let (offset, letter) = id.split_once('-')?;
-    let is_offset =
-        offset.len() == 8 && offset.bytes().all(|byte| byte.is_ascii_digit()) && letter.len() == 1;
-    part_of_speech(letter).filter(|_| is_offset)
+    let [offset @ .., b'-', letter] = <&[u8; 10]>::try_from(id.as_bytes()).ok()? else { return None };
+    let part = match letter.to_ascii_lowercase() {
+        b's' => 'a',
+        letter @ (b'n' | b'v' | b'a' | b'r') => letter.into(),
+        _ => return None,
+    };
+    offset.iter().all(u8::is_ascii_digit).then_some(part)
 }
 
 fn part_of_speech(name: &str) -> Option<char> {
@@ -161,7 +163,9 @@ impl Gathered {
     /// The sense `id`, which is added if it is new.
     fn sense(&mut self, id: &str) -> &mut Sense {
         let key = canonical_id(id);
-        let place = self.places.get(&*key).copied().unwrap_or_else(|| {
+        // The rows of one sense mostly stand together.
+        let last = self.senses.len().checked_sub(1).filter(|&last| self.senses[last].id == key);
+        let place = last.or_else(|| self.places.get(&*key).copied()).unwrap_or_else(|| {
             self.places.insert(key.into_owned(), self.senses.len());
             self.senses.push(Sense::new(id));
             self.senses.len() - 1

@@ -8,7 +8,8 @@ use std::io::{self, Write};
 use crosslsa_core::{Monitor, Result};
 
 use super::{Gathered, Sense, Wordnet, canonical_id, database, members, offset_part};
-use crate::splitter::Splitter;
+use crate::limits::COLUMNS;
+use crate::table::plain_cells;
 use crate::{Lines, Skipped};
 
 /// These say that the language has no word for the synset.
@@ -30,19 +31,18 @@ pub fn is_row(line: &str) -> bool {
 
 pub fn read(mut lines: Lines, monitor: &Monitor) -> Result<Vec<Sense>> {
     let (mut gathered, mut gaps, mut others) = (Gathered::default(), Skipped::default(), Skipped::default());
-    let splitter = Splitter::new(b'\t');
     while let Some((number, line)) = lines.next_line()? {
-        match &splitter.split_plain(line.trim())[..] {
+        match &Vec::from_iter(plain_cells(line.trim(), b'\t').take(COLUMNS))[..] {
             [first] if first.is_empty() => {}
             [first, ..] if first.starts_with('#') => {}
             [id, field, third, rest @ ..] if offset_part(&canonical_id(id)).is_some() => {
                 // Some files leave the ordinal out.
-                let text = if rest.is_empty() { third.clone() } else { rest.join(" ") };
+                let text = || if rest.is_empty() { third.to_string() } else { rest.join(" ") };
                 match kind(field) {
-                    "lemma" if GAPS.contains(&third.as_str()) => gaps.add(format_args!("line {number}")),
+                    "lemma" if GAPS.contains(&&**third) => gaps.add(format_args!("line {number}")),
                     "lemma" => gathered.sense(id).add_word(third),
-                    "def" => gathered.sense(id).add_definition(&text),
-                    "exe" => gathered.sense(id).examples.push(text),
+                    "def" => gathered.sense(id).add_definition(&text()),
+                    "exe" => gathered.sense(id).examples.push(text()),
                     _ => others.add(format_args!("line {number}")),
                 }
             }

@@ -1,11 +1,10 @@
 //! A lexicon as a table: `id words gloss examples`, and `pos` if it is known.
 
-use std::collections::HashMap;
-
 use crosslsa_core::{Monitor, Result};
+use foldhash::{HashMap, HashMapExt};
 
 use super::{Sense, part_of_speech};
-use crate::records::column;
+use crate::table::column;
 use crate::{Lines, Records, Skipped};
 
 /// Whether `line` is the header of a lexicon that tabs divide.
@@ -16,7 +15,7 @@ pub fn is_header(line: &str) -> bool {
 
 pub fn read(lines: Lines, monitor: &Monitor) -> Result<Vec<Sense>> {
     let origin = lines.path().display().to_string();
-    let (mut records, [id, words]) = Records::new(lines, ["id", "words"])?;
+    let (mut records, [id, words]) = Records::new(lines, ["id", "words"], monitor)?;
     let optional = |names: [&str; 2]| names.iter().find_map(|name| records.column(name));
     let [gloss, examples, pos] =
         [["gloss", "definition"], ["examples", "example"], ["pos", "part of speech"]].map(optional);

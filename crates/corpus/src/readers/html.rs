@@ -64,8 +64,7 @@ fn visible_text(page: &str) -> String {
         tokenizer.set_state(state);
     }
     drop(tokenizer);
-    text.truncate(text.trim_ascii_end().len());
-    String::from_utf8(text).unwrap_or_else(|invalid| String::from_utf8_lossy(invalid.as_bytes()).into_owned())
+    String::from_utf8_lossy(text.trim_ascii_end()).into_owned()
 }
 
 fn push_words(text: &mut Vec<u8>, words: &[u8]) {

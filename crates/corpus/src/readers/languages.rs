@@ -1,7 +1,8 @@
 //! Which tags, columns or keys of a file are which languages.
 
-use crosslsa_core::{Segment, primary_language, same_language};
+use crosslsa_core::{Segment, same_language};
 
+use super::discover::discover;
 use super::units::Unit;
 
 /// The tags of two sides whose languages the file does not name.
@@ -44,6 +45,13 @@ pub(crate) fn tag_length(name: &str) -> Option<usize> {
         |part: &str| (1..=4).contains(&part.len()) && part.bytes().all(|b| b.is_ascii_alphanumeric());
     let is_primary = (2..=3).contains(&primary.len()) && primary.bytes().all(|b| b.is_ascii_alphabetic());
     (is_primary && subtags.all(is_subtag)).then_some(primary.len())
+}
+
+/// Which of `tags` is the language `wanted`: the same tag if there is one, or else a longer or shorter.
+pub(crate) fn find_language(tags: &[impl AsRef<str>], wanted: &str) -> Option<usize> {
+    let matches = |tag: &str| same_language(tag, wanted).then_some(tag.len() != wanted.len());
+    let found = tags.iter().enumerate().filter_map(|(index, tag)| Some((matches(tag.as_ref())?, index)));
+    found.min().map(|(_, index)| index)
 }
 
 /// 0 for a name that means the source side, and 1 for the target.
@@ -94,11 +102,12 @@ impl Choice {
     /// Gives each new tag its role.
     fn extend(&mut self, names: &[String]) {
         for name in &names[self.roles.len()..] {
-            let languages = || self.languages.iter();
-            let exact = languages().position(|one| one.len() == name.len() && same_language(one, name));
-            let loose = languages().position(|one| same_language(one, name));
-            let other = if is_document(name) { Role::Document } else { Role::Unused };
-            self.roles.push(exact.map(Role::Exact).or(loose.map(Role::Loose)).unwrap_or(other));
+            self.roles.push(match find_language(&self.languages, name) {
+                Some(language) if self.languages[language].len() == name.len() => Role::Exact(language),
+                Some(language) => Role::Loose(language),
+                None if is_document(name) => Role::Document,
+                None => Role::Unused,
+            });
         }
     }
 
@@ -174,58 +183,6 @@ impl Choice {
     }
 }
 
-fn list<'a>(names: impl IntoIterator<Item = &'a String>) -> String {
+pub(super) fn list<'a>(names: impl IntoIterator<Item = &'a String>) -> String {
     names.into_iter().filter(|name| !name.is_empty()).map(String::as_str).collect::<Vec<_>>().join(", ")
-}
-
-/// The languages of a file for a user who named none.
-fn discover(
-    names: &[String],
-    candidates: &[usize],
-    sample: &[Unit],
-    naming: Naming,
-) -> Result<Vec<String>, String> {
-    let mut tags: Vec<usize> =
-        candidates.iter().copied().filter(|&tag| unnamed_side(&names[tag]).is_none()).collect();
-    if naming == Naming::Fields {
-        // `url` and `key` have the form of a tag too, so three letters count only where two are lacking.
-        let short = tags.iter().filter(|&&tag| tag_length(&names[tag]) == Some(2)).count();
-        tags.retain(|&tag| tag_length(&names[tag]).is_some_and(|length| length == 2 || short < 2));
-    }
-    // A region is dropped, unless it tells two texts of one unit apart.
-    let primaries: Vec<String> = names.iter().map(|name| primary_language(name)).collect();
-    let mut labels = primaries.clone();
-    for unit in sample {
-        let mut present: Vec<usize> =
-            unit.texts.iter().map(|&(tag, _)| tag).filter(|tag| tags.contains(tag)).collect();
-        present.sort_by_key(|&tag| (&primaries[tag], tag));
-        present.dedup();
-        let twins = present.chunk_by(|&a, &b| primaries[a] == primaries[b]).filter(|group| group.len() > 1);
-        twins.flatten().for_each(|&tag| labels[tag].clone_from(&names[tag]));
-    }
-
-    let mut uses = vec![0; names.len()];
-    sample
-        .iter()
-        .flat_map(|unit| &unit.texts)
-        .for_each(|(tag, text)| uses[*tag] += usize::from(!text.is_empty()));
-    // The order is that of the first unit, whatever tags a reader has met and set aside.
-    tags.sort_by_key(|tag| sample[0].texts.iter().position(|(other, _)| other == tag).unwrap_or(usize::MAX));
-    let mut counts: Vec<(&String, usize)> = Vec::new();
-    for tag in tags {
-        match counts.iter_mut().find(|(label, _)| label.eq_ignore_ascii_case(&labels[tag])) {
-            Some((_, count)) => *count += uses[tag],
-            None => counts.push((&labels[tag], uses[tag])),
-        }
-    }
-    let mut descending: Vec<usize> = counts.iter().map(|&(_, count)| count).collect();
-    descending.sort_unstable_by(|a, b| b.cmp(a));
-    let Some(second) = descending.get(1) else {
-        return Err(format!(
-            "two languages are needed, and the file has {}; name them with --langs",
-            list(names)
-        ));
-    };
-    // A segment needs every language, so a rare one would cost most of the corpus.
-    Ok(counts.into_iter().filter(|(_, count)| 2 * count >= *second).map(|(label, _)| label.clone()).collect())
 }

@@ -1,5 +1,6 @@
 //! The built-in readers, one format a file.
 
+mod discover;
 mod html;
 mod jsonl;
 mod languages;
@@ -11,13 +12,11 @@ mod table;
 mod tmx;
 mod units;
 mod xliff;
-mod xml;
 
 use std::path::Path;
 
 use crosslsa_core::{Component, Corpus, Error, Instance, Monitor, Reader, Registry, Result, Source, Spec};
-pub(crate) use languages::tag_length;
-pub(crate) use xml::{Xml, is_xml_char};
+pub(crate) use languages::{find_language, tag_length};
 
 use crate::source;
 

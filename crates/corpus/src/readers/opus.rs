@@ -4,11 +4,11 @@ use std::fs::File;
 use std::io::{BufReader, Cursor, Read, Seek, SeekFrom};
 use std::path::Path;
 
-use crosslsa_core::{Corpus, Error, Monitor, Result, Source, same_language};
+use crosslsa_core::{Corpus, Error, Monitor, Result, Source};
 use zip::result::{ZipError, ZipResult};
 use zip::{CompressionMethod, ZipArchive};
 
-use super::{Format, lines};
+use super::{Format, find_language, lines};
 use crate::{align, source};
 
 pub(super) const FORMAT: Format =
@@ -31,12 +31,10 @@ fn read(Source { path, .. }: Source, wanted: &[String], monitor: &Monitor) -> Re
     let languages = if wanted.is_empty() { &[first.to_owned(), second.to_owned()] } else { wanted };
     let mut sides = Vec::new();
     for language in languages {
-        let exact = members.iter().find(|((_, tag), _)| tag.eq_ignore_ascii_case(language));
-        let (_, name) = exact
-            .or_else(|| members.iter().find(|((_, tag), _)| same_language(tag, language)))
-            .ok_or_else(|| {
+        let index = find_language(&[first, second], language).ok_or_else(|| {
             Error::in_file(&path, format!("there is no {language} text; the file has {first}, {second}"))
         })?;
+        let (_, name) = members[index];
         let content =
             source::decompress(&path.join(name), member(&mut archive, &path, name).map_err(failed)?)?;
         sides.push((lines::FORMAT.read)(content, std::slice::from_ref(language), monitor)?);

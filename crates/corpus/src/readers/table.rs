@@ -1,11 +1,11 @@
 //! TSV and CSV, with a column for each language.
 
-use crosslsa_core::{Corpus, Error, Monitor, Result, Source, same_language};
+use crosslsa_core::{Corpus, Monitor, Result, Source, same_language};
 
 use super::Format;
 use super::languages::{Naming, tag_length, unnamed_side};
 use super::units::{self, Tags, Unit};
-use crate::rows::{Rows, filled};
+use crate::table::{Head, Layout, filled};
 use crate::{Lines, Text};
 
 // The two differ in name alone: the header shows the delimiter.
@@ -19,52 +19,56 @@ pub(super) const CSV: Format = Format {
 };
 
 fn read(source: Source, wanted: &[String], monitor: &Monitor) -> Result<Corpus> {
-    let mut rows = Rows::new(Lines::new(Text::new(source)), b"\t;,")?;
-    let mut tags = Tags::new(rows.path());
-    for name in header(&mut rows, wanted, monitor)? {
-        tags.push(&name)?;
-    }
-    units::corpus(tags, Naming::Fields, wanted, monitor, move |_| {
-        let width = rows.width();
-        let texts = |cells: Vec<String>| cells.into_iter().take(width).enumerate().collect();
-        Ok(rows.next_row()?.map(|row| Unit { texts: texts(row.cells), document: None }))
-    })
-}
-
-/// The names of the columns: those of a header, or the `wanted` languages if there is none.
-fn header(rows: &mut Rows, wanted: &[String], monitor: &Monitor) -> Result<Vec<String>> {
-    let tags = |row: &[String], longest| {
-        row.iter().filter(|cell| tag_length(cell).is_some_and(|n| n <= longest)).count()
-    };
-    let names_sides =
-        |row: &[String]| [0, 1].iter().all(|&side| row.iter().any(|cell| unnamed_side(cell) == Some(side)));
-    let found = if wanted.is_empty() {
-        rows.guess_header(|row| tags(row, 2) >= 2).or_else(|| rows.guess_header(|row| tags(row, 3) >= 2))
-    } else {
-        let has = |row: &[String], language: &String| row.iter().any(|cell| same_language(cell, language));
-
-        rows.find_header(|row| wanted.iter().all(|language| has(row, language)) || names_sides(row))
-            // A header of other languages must not pass for the first row of a table without one.
-            .or_else(|| rows.guess_header(|row| filled(row) >= 2 && tags(row, 2) == filled(row)))
-    };
-    let path = rows.path().to_owned();
-    if let Some(header) = found {
-        rows.title().report(monitor, path.display(), "line", "above the header");
-        return Ok(header);
-    }
-    if rows.without_header() == Some(wanted.len()) {
-        let (file, languages) = (path.display(), wanted.join(", "));
+    let (mut tags, file) = (Tags::new(&source.path), source.path.display().to_string());
+    let head = Head::read(Lines::new(Text::new(source)), b"\t;,")?;
+    let layout = with_header(&head, wanted)
+        .or_else(|| head.without_header().filter(|layout| layout.width == wanted.len()))
+        .ok_or_else(|| head.error(missing_header(wanted)))?;
+    let names = if layout.header.is_empty() {
+        let languages = wanted.join(", ");
         monitor.notice(format!(
             "{file}: no header names the languages, so the columns are taken as {languages}"
         ));
-        return Ok(wanted.to_vec());
+        wanted
+    } else {
+        &layout.header
+    };
+    names.iter().try_for_each(|name| tags.push(name).map(drop))?;
+    let mut rows = head.into_rows(layout, monitor);
+    units::corpus(tags, Naming::Fields, wanted, monitor, move |_| {
+        let texts = rows.next_row()?.map(|row| row.cells.into_iter().enumerate().collect());
+        Ok(texts.map(|texts| Unit { texts, document: None }))
+    })
+}
+
+/// The layout with a header that names languages, which need not be the `wanted` ones.
+fn with_header(head: &Head, wanted: &[String]) -> Option<Layout> {
+    let tags = |row: &[String], longest| {
+        row.iter().filter(|cell| tag_length(cell).is_some_and(|n| n <= longest)).count()
+    };
+    if wanted.is_empty() {
+        return head
+            .guess_header(|row| tags(row, 2) >= 2)
+            .or_else(|| head.guess_header(|row| tags(row, 3) >= 2));
     }
-    let cause = match wanted {
+    let names_all = |row: &[String]| {
+        wanted.iter().all(|language| row.iter().any(|cell| same_language(cell, language)))
+            || [0, 1].iter().all(|&side| row.iter().any(|cell| unnamed_side(cell) == Some(side)))
+    };
+    // A header that lacks a language must not pass for the first row of a table without one.
+    let names_others = |row: &[String]| {
+        let is_wanted = |cell: &String| wanted.iter().any(|language| language.eq_ignore_ascii_case(cell));
+        filled(row) >= 2 && (tags(row, 2) == filled(row) || row.iter().any(is_wanted))
+    };
+    head.find_header(names_all).or_else(|| head.guess_header(names_others))
+}
+
+fn missing_header(wanted: &[String]) -> String {
+    match wanted {
         [] => {
             "no header names the languages, as in `en id`; add one, or name every column with --langs".into()
         }
         [language] => format!("no header names {language} (a file of plain lines may end in .txt)"),
         _ => format!("no header names {}", wanted.join(" and ")),
-    };
-    Err(Error::in_file(path, format!("{cause}; the file starts `{}`", rows.first_line())))
+    }
 }

@@ -2,9 +2,10 @@
 
 use crosslsa_core::{Corpus, Monitor, Result, Source, same_language};
 
+use super::Format;
 use super::languages::Naming;
 use super::units::{self, Tags, Unit};
-use super::{Format, Xml};
+use crate::xml::Xml;
 
 pub(super) const FORMAT: Format =
     Format { name: "tmx", summary: "TMX translation memory", extensions: &["tmx"], read };

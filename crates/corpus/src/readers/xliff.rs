@@ -2,10 +2,11 @@
 
 use crosslsa_core::{Corpus, Monitor, Result, Source};
 
+use super::Format;
 use super::languages::{Naming, SOURCE, TARGET};
 use super::units::{self, Tags, Unit};
-use super::{Format, Xml};
 use crate::Skipped;
+use crate::xml::Xml;
 
 pub(super) const FORMAT: Format = Format {
     name: "xliff",

@@ -21,7 +21,7 @@ fn every_word2vec_line_has_one_key_and_all_its_numbers() {
     let text = String::from_utf8(vectors(&keys, false).unwrap()).unwrap();
     let lines: Vec<Vec<&str>> = text.lines().map(|line| line.split_whitespace().collect()).collect();
     assert_eq!(lines[0], ["9", "2"]);
-    assert_eq!(lines[1], ["ice%20cream", "0", "-1.5"]);
+    assert_eq!(lines[1], ["ice%20cream", "0.0", "-1.5"]);
     assert!(lines[1..].iter().all(|fields| fields.len() == 3));
     assert_eq!(lines[1..].iter().map(|fields| fields[0]).collect::<HashSet<_>>().len(), keys.len());
 }

@@ -44,6 +44,14 @@ fn unnamed_columns_take_the_languages_given() {
 }
 
 #[test]
+fn a_header_that_lacks_a_language_is_no_row() {
+    for header in ["id\tdocument", "text\tID", "Title\n\nid\tEnglish"] {
+        assert_refused("c.tsv --langs en,id", format!("{header}\nkucing\tcat\n"), "there is no en text");
+    }
+    assert_eq!(texts("c.tsv --langs en,it", "he\tlui\nit\tesso\n"), ["he|lui", "it|esso"]);
+}
+
+#[test]
 fn words_that_look_like_tags_make_no_header() {
     let words = "house\trumah\nto\tke\nwater\tair\n";
     assert_eq!(texts("c.tsv --langs en,id", words), ["house|rumah", "to|ke", "water|air"]);

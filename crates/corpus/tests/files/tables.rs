@@ -51,6 +51,14 @@ fn a_phrase_needs_a_tab() {
 }
 
 #[test]
+fn a_dictionary_without_a_pair_is_refused() {
+    assert_eq!(links(" \n\n").unwrap_err(), "d: the file is empty");
+    for saved in ["source\ttarget\n", "source\ttarget\n\tkucing\n"] {
+        assert_eq!(links(saved).unwrap_err(), "d: no row has both a source and a target");
+    }
+}
+
+#[test]
 fn commas_inside_cells_are_not_the_delimiter() {
     assert_eq!(links("a;b, c\nd;e, f\ng;h\n").unwrap(), ["a|b, c", "d|e, f", "g|h"]);
     assert_eq!(links("a,b; c\nd,e; f\ng,h\n").unwrap(), ["a|b; c", "d|e; f", "g|h"]);

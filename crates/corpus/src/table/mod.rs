@@ -1,12 +1,18 @@
-//! Tables read by column name.
+//! Tables: a [`Head`] finds the layout, [`Rows`] streams the cells, and [`Records`] names the columns.
+
+mod head;
+mod rows;
+mod splitter;
 
 use std::fmt::Display;
 use std::path::Path;
 
-use crosslsa_core::{Error, Result};
+use crosslsa_core::{Error, Monitor, Result};
 
+pub(crate) use self::head::{Head, Layout, filled};
+use self::rows::Rows;
+pub(crate) use self::splitter::plain_cells;
 use crate::Lines;
-use crate::rows::Rows;
 
 /// One row of a table.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -39,36 +45,37 @@ impl Record {
 /// ```
 pub struct Records {
     rows: Rows,
-    header: Vec<String>,
 }
 
 impl Records {
     /// Opens the table in `path`, and finds its `required` columns.
     pub fn open<const N: usize>(path: &Path, required: [&str; N]) -> Result<(Self, [usize; N])> {
-        Self::new(Lines::open(path)?, required)
+        Self::new(Lines::open(path)?, required, &Monitor::default())
     }
 
-    /// As [`open`](Self::open), for a file that is open already.
-    pub fn new<const N: usize>(lines: Lines, required: [&str; N]) -> Result<(Self, [usize; N])> {
-        let mut rows = Rows::new(lines, b"\t;, ")?;
-        let Some(header) = rows.find_header(|row| required.iter().all(|name| column(row, name).is_some()))
-        else {
-            let (names, first) = (required.join(", "), rows.first_line());
-            let cause = format!("no header with the columns {names} is found; the file starts `{first}`");
-            return Err(Error::in_file(rows.path(), cause));
-        };
-        let columns = required.map(|name| column(&header, name).unwrap_or_default());
+    pub(crate) fn new<const N: usize>(
+        lines: Lines,
+        required: [&str; N],
+        monitor: &Monitor,
+    ) -> Result<(Self, [usize; N])> {
+        let head = Head::read(lines, b"\t;, ")?;
+        let layout =
+            head.find_header(|row| required.iter().all(|name| column(row, name).is_some())).ok_or_else(
+                || head.error(format!("no header with the columns {} is found", required.join(", "))),
+            )?;
+        let rows = head.into_rows(layout, monitor);
+        let columns = required.map(|name| column(rows.header(), name).unwrap_or_default());
         for (name, first) in required.iter().zip(columns) {
-            if column(&header[first + 1..], name).is_some() {
+            if column(&rows.header()[first + 1..], name).is_some() {
                 return Err(Error::in_file(rows.path(), format!("two columns are called {name}")));
             }
         }
-        Ok((Self { rows, header }, columns))
+        Ok((Self { rows }, columns))
     }
 
     /// The position of an optional column.
     pub fn column(&self, name: &str) -> Option<usize> {
-        column(&self.header, name)
+        column(self.rows.header(), name)
     }
 
     /// A fault in `record`.

@@ -1,16 +1,35 @@
 //! One line to cells.
 
+use std::borrow::Cow;
+
 use crosslsa_core::table::unguard;
 use csv_core::{ReadRecordResult, ReaderBuilder, Terminator};
+use memchr::memchr_iter;
 
 use crate::limits::COLUMNS;
+
+/// The cells between every two `delimiter`s, which is ASCII.
+pub(crate) fn plain_cells(line: &str, delimiter: u8) -> impl Iterator<Item = Cow<'_, str>> {
+    let mut start = 0;
+    let ends = memchr_iter(delimiter, line.as_bytes()).chain([line.len()]);
+    ends.map(move |end| unwrapped(&line[std::mem::replace(&mut start, end + 1)..end]))
+}
+
+/// `cell`, without the quotes if it is quoted as a whole.
+fn unwrapped(cell: &str) -> Cow<'_, str> {
+    let cell = cell.trim();
+    match cell.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')) {
+        Some(inner) if !inner.replace("\"\"", "").contains('"') => clean(&inner.replace("\"\"", "\"")).into(),
+        _ => unguard(cell).into(),
+    }
+}
 
 fn clean(cell: &str) -> String {
     unguard(cell.trim()).to_owned()
 }
 
 /// Splits lines at one delimiter. It gives up on a row soon after [`COLUMNS`] cells.
-pub(crate) struct Splitter {
+pub(super) struct Splitter {
     pub delimiter: u8,
     parser: csv_core::Reader,
     /// The cells of the row so far, run together, and where each ends.
@@ -35,16 +54,13 @@ impl Splitter {
         self.split_plain(line)
     }
 
-    /// Splits at every delimiter, and unwraps the cells that are quoted as a whole.
+    /// Splits at every delimiter, quoted or not.
     pub fn split_plain(&self, line: &str) -> Vec<String> {
-        let unquote = |cell: &str| match cell.trim().strip_prefix('"').and_then(|rest| rest.strip_suffix('"'))
-        {
-            Some(inner) if !inner.replace("\"\"", "").contains('"') => clean(&inner.replace("\"\"", "\"")),
-            _ => clean(cell),
-        };
         match self.delimiter {
-            b' ' => line.split_ascii_whitespace().take(COLUMNS + 1).map(unquote).collect(),
-            delimiter => line.split(char::from(delimiter)).take(COLUMNS + 1).map(unquote).collect(),
+            b' ' => {
+                line.split_ascii_whitespace().take(COLUMNS + 1).map(|cell| unwrapped(cell).into()).collect()
+            }
+            delimiter => plain_cells(line, delimiter).take(COLUMNS + 1).map(String::from).collect(),
         }
     }
 

@@ -4,7 +4,7 @@ use std::fmt::Display;
 use std::io::{Read, Take};
 
 use crosslsa_core::{Error, Monitor, Result, Source};
-use quick_xml::escape::resolve_xml_entity;
+use quick_xml::escape::{escape, resolve_xml_entity};
 use quick_xml::events::{BytesStart, Event};
 use quick_xml::{Reader, XmlVersion};
 
@@ -12,8 +12,14 @@ use crate::limits::{self, RECORD_BYTES, XML_DEPTH};
 use crate::{Skipped, Text, source};
 
 /// Whether XML 1.0 allows `c`.
-pub(crate) fn is_xml_char(c: char) -> bool {
+fn is_xml_char(c: char) -> bool {
     matches!(c, '\t' | '\n' | '\r' | ' '..='\u{fffd}' | '\u{10000}'..)
+}
+
+/// `text` as XML content or an attribute's value. XML cannot hold most control characters, even as
+/// references, so those become spaces.
+pub(crate) fn escaped(text: &str) -> String {
+    escape(text.replace(|c| !is_xml_char(c), " ")).into_owned()
 }
 
 /// The parser's errors keep their detail in their source.

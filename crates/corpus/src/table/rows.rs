@@ -1,0 +1,125 @@
+//! Lines to rows of cells.
+
+use std::collections::VecDeque;
+use std::path::Path;
+
+use crosslsa_core::{Error, Result};
+use memchr::{memchr, memchr_iter};
+
+use super::head::{Layout, is_blank};
+use super::splitter::Splitter;
+use crate::limits::{self, COLUMNS, RECORD_BYTES};
+use crate::{Lines, Record};
+
+/// The most blank lines that are looked past, to see whether a quoted cell goes on.
+const BLANK_RUN: usize = 30;
+
+/// The rows of a table, without its header and the blank ones.
+pub(crate) struct Rows {
+    /// Lines that have been looked at but not used. They come before `lines`.
+    ahead: VecDeque<(u64, String)>,
+    lines: Lines,
+    /// The line in hand.
+    text: String,
+    splitter: Splitter,
+    layout: Layout,
+}
+
+impl Rows {
+    pub(super) fn new(mut ahead: VecDeque<(u64, String)>, lines: Lines, layout: Layout) -> Self {
+        ahead.drain(..usize::from(!layout.header.is_empty()));
+        Self { ahead, lines, text: String::new(), splitter: Splitter::new(layout.delimiter), layout }
+    }
+
+    pub fn path(&self) -> &Path {
+        self.lines.path()
+    }
+
+    pub fn header(&self) -> &[String] {
+        &self.layout.header
+    }
+
+    /// The next row. One with more cells than the table is wide is an error, since nothing tells which
+    /// of them have moved.
+    pub fn next_row(&mut self) -> Result<Option<Record>> {
+        while let Some(line) = self.next_line()? {
+            let mut cells = if self.is_plain()? {
+                self.splitter.split_plain(&self.text)
+            } else {
+                self.split_quoted(line)?
+            };
+            if cells.len() > COLUMNS {
+                return Err(limits::exceeded(self.path(), line, format!("a row may have {COLUMNS} cells")));
+            }
+            let Some(last) = cells.iter().rposition(|cell| !cell.is_empty()) else { continue };
+            let width = self.layout.width;
+            if last >= width {
+                let cause = format!(
+                    "this row has {} cells where {width} are expected; quote a text that holds the delimiter",
+                    last + 1
+                );
+                return Err(Error::at_line(self.path(), line, cause));
+            }
+            cells.truncate(width);
+            // Tables joined with `cat` repeat their header.
+            if cells != self.layout.header {
+                return Ok(Some(Record { line, cells }));
+            }
+        }
+        Ok(None)
+    }
+
+    /// Takes the next line in hand, and returns its number.
+    fn next_line(&mut self) -> Result<Option<u64>> {
+        if let Some((number, text)) = self.ahead.pop_front() {
+            self.text = text;
+            return Ok(Some(number));
+        }
+        let line = self.lines.next_line()?;
+        Ok(line.inspect(|&(_, text)| text.clone_into(&mut self.text)).map(|(number, _)| number))
+    }
+
+    /// Whether the line is a whole row in which every delimiter counts. Most TSV has no quoting, and its
+    /// sentences may open a quotation that they never close; a spreadsheet's TSV is quoted like CSV.
+    fn is_plain(&mut self) -> Result<bool> {
+        let Layout { delimiter, width, .. } = self.layout;
+        if memchr(b'"', self.text.as_bytes()).is_none() || delimiter == b' ' {
+            return Ok(true);
+        }
+        let is_full = |text: &str| memchr_iter(b'\t', text.as_bytes()).count() + 1 == width;
+        if delimiter != b'\t' || !is_full(&self.text) {
+            return Ok(false);
+        }
+        let last = self.text.rsplit('\t').next().unwrap_or_default();
+        if !last.starts_with('"') || last.matches('"').count().is_multiple_of(2) {
+            return Ok(true);
+        }
+        // The last cell is left open. It goes on, unless the next line with text is a row by itself.
+        while self.ahead.len() < BLANK_RUN
+            && self.ahead.iter().all(|(_, line)| is_blank(line))
+            && let Some(line) = self.lines.next().transpose()?
+        {
+            self.ahead.push_back(line);
+        }
+        Ok(self.ahead.iter().find(|(_, line)| !is_blank(line)).is_none_or(|(_, line)| is_full(line)))
+    }
+
+    /// Splits a row as RFC 4180 has it, taking more lines while a quoted cell is open.
+    fn split_quoted(&mut self, first_line: u64) -> Result<Vec<String>> {
+        let (mut quotes, mut length) = (0, 0);
+        for extra_lines in 0.. {
+            quotes += memchr_iter(b'"', self.text.as_bytes()).count();
+            length += self.text.len() + 1;
+            if length > RECORD_BYTES {
+                return Err(limits::too_long(self.path(), first_line, "row"));
+            }
+            match self.splitter.feed(&self.text) {
+                // The parser is lenient: a stray quote would swallow rows up to the next one.
+                Some(cells) if extra_lines == 0 || quotes.is_multiple_of(2) => return Ok(cells),
+                None if self.next_line()?.is_some() => {}
+                _ => break,
+            }
+        }
+        Err(Error::at_line(self.path(), first_line, "a quote opens a cell here and is not closed"))
+    }
+}
