@@ -10,6 +10,9 @@ use crate::terms::Terms;
 /// Marks the edges of words. No word holds it, and unlike a space it survives every file format.
 const PAD: &str = "_";
 
+/// The default length of a gram.
+const USUAL: usize = 4;
+
 /// The tokenizer `char`.
 pub fn component() -> Component<dyn Tokenizer> {
     let component = Component::<dyn Tokenizer>::new("char", "Character n-grams", |arguments| {
@@ -19,7 +22,7 @@ pub fn component() -> Component<dyn Tokenizer> {
             across: arguments.flag("across")?,
         }))
     })
-    .parameter(Parameter::span("n", 4..=4, 1..=16, "Characters in a gram"))
+    .parameter(Parameter::span("n", USUAL..=USUAL, 1..=16, "Characters in a gram"))
     .parameter(Parameter::flag("across", false, "Let grams run from one word into the next"));
     Spelling::parameters().into_iter().fold(component, Component::parameter)
 }
@@ -56,6 +59,10 @@ impl Tokenizer for Grams {
 impl Grams {
     /// Pushes the grams of `padded`, or all of it if it is too short for one. `bounds` is scratch space.
     fn push_grams(&self, padded: &str, bounds: &mut Vec<usize>, tokens: &mut Tokens) {
+        if self.lengths == (USUAL..=USUAL) && padded.len() >= USUAL && padded.is_ascii() {
+            // A constant length makes each copy one move.
+            return (USUAL..padded.len() + 1).for_each(|end| tokens.push(&padded[end - USUAL..end]));
+        }
         bounds.clear();
         bounds.extend(padded.char_indices().map(|(at, _)| at));
         if bounds.len() < *self.lengths.start() {

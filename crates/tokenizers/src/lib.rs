@@ -5,6 +5,7 @@
 
 pub mod chars;
 mod normalize;
+mod plain;
 mod spelling;
 mod split;
 mod terms;

@@ -36,17 +36,18 @@ impl Normalizer {
     /// The same as [`Spelling::apply`].
     pub fn normalize(&mut self, mut text: &str) -> &str {
         self.normal.clear();
+        if text.is_ascii() && !self.spelling.turkic {
+            self.normal.push_str(text);
+            self.case_ascii(0);
+            return &self.normal;
+        }
+        self.memo.resize(1 << MEMO_BITS, ('\0', Image::Fixed('\0')));
         while !text.is_empty() {
             // No rule looks across a space.
             let space = text.as_bytes().iter().skip(PIECE).position(|&byte| byte == b' ');
             let (piece, rest) = text.split_at(space.map_or(text.len(), |space| PIECE + space));
             let start = self.normal.len();
-            if piece.is_ascii() && !self.spelling.turkic {
-                self.normal.push_str(piece);
-                if self.spelling.case != Case::Keep {
-                    self.normal[start..].make_ascii_lowercase();
-                }
-            } else if !self.push_images(piece) {
+            if !self.push_images(piece) {
                 self.normal.truncate(start);
                 self.normal.push_str(&self.spelling.apply(piece));
             }
@@ -55,12 +56,19 @@ impl Normalizer {
         &self.normal
     }
 
+    /// Gives the ASCII letters from `start` on their case.
+    fn case_ascii(&mut self, start: usize) {
+        if self.spelling.case != Case::Keep {
+            self.normal[start..].make_ascii_lowercase();
+        }
+    }
+
     /// Appends the image of each character, and says whether that is the right result.
     fn push_images(&mut self, piece: &str) -> bool {
-        self.memo.resize(1 << MEMO_BITS, ('\0', Image::Fixed('\0')));
         let (mut combining, mut copied) = (false, 0);
         let start = self.normal.len();
-        for (at, c) in piece.char_indices() {
+        // The only ASCII letter that a rule may single out is the Turkish `I`.
+        for (at, c) in piece.char_indices().filter(|&(_, c)| !c.is_ascii() || c == 'I') {
             let slot = &mut self.memo[(u32::from(c).wrapping_mul(0x9e37_79b9) >> (32 - MEMO_BITS)) as usize];
             if slot.0 != c {
                 *slot = (c, image(self.spelling, c));
@@ -80,6 +88,7 @@ impl Normalizer {
             }
         }
         self.normal.push_str(&piece[copied..]);
+        self.case_ascii(start);
         !combining || ComposingNormalizer::new_nfc().is_normalized(&self.normal[start..])
     }
 }

@@ -9,6 +9,8 @@ use icu_properties::CodePointMapData;
 use icu_properties::props::{GeneralCategory, GeneralCategoryGroup};
 use icu_segmenter::{WordSegmenter, WordSegmenterBorrowed};
 
+use crate::plain;
+
 /// Articles and pronouns that lose their vowel before another word. Names carry them into any language.
 const ELIDED: [&str; 13] =
     ["c", "d", "j", "l", "m", "n", "s", "t", "qu", "jusqu", "lorsqu", "puisqu", "quoiqu"];
@@ -59,12 +61,20 @@ impl Splitter {
     pub fn split(&self, text: &str, mut visit: impl FnMut(&str)) {
         let mut at = 0;
         while at < text.len() {
-            let (class, width) = class_at(text, at);
-            at = match class {
-                Class::Letter | Class::Digit => self.word(text, at, &mut visit),
-                Class::Unspaced => self.unspaced(text, at, &mut visit),
-                Class::Mark | Class::Other => at + width,
-            };
+            if plain::is_letter(text.as_bytes()[at]) {
+                at = plain::split(text, at, &mut visit);
+            }
+            at = self.step(text, at, &mut visit);
+        }
+    }
+
+    /// Visits what begins at `at`, if it is a word, and returns where to go on.
+    #[inline]
+    fn step(&self, text: &str, at: usize, visit: &mut impl FnMut(&str)) -> usize {
+        match class_at(text, at) {
+            (Class::Letter | Class::Digit, _) => self.word(text, at, visit),
+            (Class::Unspaced, _) => self.unspaced(text, at, visit),
+            (Class::Mark | Class::Other, width) => at + width,
         }
     }
 
@@ -184,7 +194,37 @@ fn is_unspaced(c: char) -> bool {
 
 #[cfg(test)]
 mod tests {
+    use proptest::prelude::*;
+
     use super::*;
+
+    proptest! {
+        #![proptest_config(ProptestConfig {
+            cases: 2000, rng_seed: prop::test_runner::RngSeed::Fixed(1), failure_persistence: None,
+            ..Default::default()
+        })]
+
+        #[test]
+        fn the_fast_path_agrees_with_the_rules(
+            text in "([a-c1 ]{0,70}|[aéя]{0,70}|[ls ,'·×÷з\u{301}猫-]{0,4}|\\PC){0,8}",
+            tag in "en|it|tr",
+        ) {
+            let splitter = Splitter::new(&Language::new(&tag), false);
+            let (mut fast, mut slow, mut at) = (Vec::new(), Vec::new(), 0);
+            splitter.split(&text, |word| fast.push(word.to_owned()));
+            while at < text.len() {
+                at = splitter.step(&text, at, &mut |word| slow.push(word.to_owned()));
+            }
+            prop_assert_eq!(fast, slow);
+        }
+    }
+
+    #[test]
+    fn what_the_fast_path_takes_for_a_letter_is_one() {
+        for c in ('\0'..=char::MAX).filter(|c| c.encode_utf8(&mut [0; 4]).bytes().all(plain::is_letter)) {
+            assert!(matches!(class(c), Class::Letter | Class::Digit), "{c:?}");
+        }
+    }
 
     #[test]
     fn the_ascii_table_agrees_with_unicode() {

@@ -133,6 +133,7 @@ fn stemming_follows_the_language() {
 
 #[test]
 fn grams_are_padded_within_or_across_words() {
+    assert_eq!(tokens("char", "en", "a on Tea thé"), "_a_ _on_ _tea tea_ _thé thé_");
     assert_eq!(tokens("char:n=3", "en", "Té, on"), "_té té_ _on on_");
     assert_eq!(tokens("char:n=3,across=true", "en", "Té, on"), "_té té_ é_o _on on_");
     assert_eq!(tokens("char:n=2,across=true", "zh", "喜欢茶"), "_喜 喜欢 欢茶 茶_");
