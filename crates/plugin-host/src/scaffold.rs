@@ -17,6 +17,9 @@ const SOURCES: [&str; 3] = [
     include_str!("../templates/svd.rs"),
 ];
 
+/// The checkout that this program was built in. It may be gone, or on another machine.
+const BUILT_IN: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../..");
+
 /// What to write.
 #[derive(Clone, Copy, Debug)]
 pub struct NewPlugin<'a> {
@@ -32,7 +35,7 @@ impl NewPlugin<'_> {
     /// Writes the crate into `directory`, which must be new or empty, and returns where
     /// `cargo build --release` will put its library. The name must be free in `registry`.
     pub fn write(&self, directory: &Path, registry: &Registry) -> Result<PathBuf> {
-        let Self { name, kind, .. } = *self;
+        let Self { name, kind, sdk } = *self;
         let source = KINDS.iter().position(|&known| known == kind).map(|index| SOURCES[index]);
         let source = source.ok_or_else(|| Error::unknown("plugin kind", kind, KINDS))?;
         let plain = |c: char| c.is_ascii_alphanumeric() || c == '-' || c == '_';
@@ -57,8 +60,8 @@ impl NewPlugin<'_> {
         let library = format!("{}_plugin", name.replace('-', "_").to_lowercase());
         let manifest = include_str!("../templates/manifest.toml")
             .replace("{library}", &library)
-            .replace("{plugin}", &self.dependency("plugin")?)
-            .replace("{conformance}", &self.dependency("conformance")?);
+            .replace("{plugin}", &dependency("plugin", sdk, BUILT_IN)?)
+            .replace("{conformance}", &dependency("conformance", sdk, BUILT_IN)?);
         let files = [
             ("Cargo.toml", manifest),
             ("src/lib.rs", source.replace("NAME", name)),
@@ -71,24 +74,36 @@ impl NewPlugin<'_> {
         outputs.commit()?;
         Ok(directory.join("target/release").join(format!("{DLL_PREFIX}{library}{DLL_SUFFIX}")))
     }
+}
 
-    /// The keys that tell Cargo where the SDK's crate in `crates/{folder}` is. A JSON string is a TOML string.
-    fn dependency(&self, folder: &str) -> Result<String> {
-        if let Some(url) = self.sdk.filter(|sdk| sdk.contains("://")) {
-            return Ok(format!("git = {}", json!(url)));
+/// The keys that tell Cargo where the SDK's crate in `crates/{folder}` is. A JSON string is a TOML string.
+fn dependency(folder: &str, sdk: Option<&str>, default: &str) -> Result<String> {
+    if let Some(url) = sdk.filter(|sdk| sdk.contains("://")) {
+        return Ok(format!("git = {}", json!(url)));
+    }
+    let checkout = Path::new(sdk.unwrap_or(default));
+    let path = fs::canonicalize(checkout.join("crates").join(folder)).map_err(|_| {
+        let advice = "give --sdk the top directory of a checkout of crosslsa, or the URL (https://, ssh:// or \
+                      file://) of the git repository that you installed it from";
+        match sdk {
+            Some(sdk) => Error::in_file(sdk, format!("the plugin SDK is not here; {advice}")),
+            None => Error::invalid(format!(
+                "a plugin needs crosslsa's source, and the checkout that built this program is gone; {advice}"
+            )),
         }
-        let given = Path::new(self.sdk.unwrap_or(env!("CARGO_MANIFEST_DIR")));
-        // The checkout itself, or one of its crates.
-        let crates = [given.join("crates"), given.join("..")].into_iter();
-        let found = crates
-            .filter(|crates| crates.join("plugin/src/abi").is_dir())
-            .find_map(|crates| fs::canonicalize(crates.join(folder)).ok());
-        let path = found.ok_or_else(|| {
-            Error::in_file(
-                given,
-                "the plugin SDK is not here; give --sdk a checkout of crosslsa, or its git URL",
-            )
-        })?;
-        Ok(format!("path = {}", json!(path.display().to_string())))
+    })?;
+    Ok(format!("path = {}", json!(path.display().to_string())))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_program_that_has_lost_its_checkout_says_what_to_give() {
+        let message = dependency("plugin", None, "gone").unwrap_err().to_string();
+        assert!(message.contains("is gone; give --sdk"), "{message}");
+        let given = dependency("plugin", Some(BUILT_IN), "gone").unwrap();
+        assert_eq!(given, dependency("plugin", None, BUILT_IN).unwrap());
     }
 }

@@ -27,6 +27,10 @@ impl Case {
         Self::new(name, &shown, diagonal(size, values), values, rank)
     }
 
+    pub fn unordered() -> Self {
+        Self::diagonal("values out of order", (3, 3), &[1.0, 9.0, 4.0], 3)
+    }
+
     /// A matrix with no zero entry and slowly falling values, which a solver has to iterate on.
     pub fn gradual() -> Self {
         let values: Vec<f64> = (1..=150).map(|i| f64::from(i).sqrt().recip()).collect();
@@ -66,7 +70,7 @@ pub(super) fn all() -> Vec<Case> {
         Case::new("a rank below k", "the outer product of (1, 2, 2, 4) and (2, 3, 6)", outer, &[35.0], 2),
         Case::diagonal("a rank far below k", (70, 40), &[3.0, 2.0], 20),
         Case::diagonal("k at the shorter side", (3, 2), &[3.0, 2.0], 2),
-        Case::diagonal("values out of order", (3, 3), &[1.0, 9.0, 4.0], 3),
+        Case::unordered(),
         Case::diagonal("a steep spectrum", (50, 50), &[1e6, 1e3, 1.0], 3),
         Case::diagonal("huge entries", (4, 3), &[3e30, 2e30, 1e30], 2),
         Case::diagonal("tiny entries", (4, 3), &[3e-30, 2e-30, 1e-30], 2),

@@ -33,25 +33,31 @@ pub fn suite(component: &Component<dyn SvdBackend>) -> Vec<Check> {
     }
     let shown = Case::gradual().shown;
     suite.add("meets a tight tolerance", format!("{shown}, tolerance 1e-5"), |backend| {
-        gradual(backend, false, |request| request.tolerance = 1e-5).map(drop)
+        adjusted(backend, &Case::gradual(), |request| request.tolerance = 1e-5).map(drop)
     });
-    suite.add("works when V is not wanted", &shown, |backend| {
-        let without = |request: &mut SvdRequest| request.right_vectors = false;
-        gradual(backend, false, without).and(gradual(backend, true, without)).map(drop)
-    });
+    for case in [Case::gradual(), Case::unordered()] {
+        suite.add(
+            &format!("solves {} when V is not wanted", case.name),
+            case.shown.clone(),
+            move |backend| {
+                let without = |case: &Case| adjusted(backend, case, |request| request.right_vectors = false);
+                without(&case).and(without(&case.transposed())).map(drop)
+            },
+        );
+    }
     suite.add("gives the same bytes for the same seed", &shown, |backend| {
-        let seeded = || gradual(backend, false, |request| request.seed = 7);
+        let seeded = || adjusted(backend, &Case::gradual(), |request| request.seed = 7);
         require!(seeded()? == seeded()?, "two runs with the seed 7 differ");
         Ok(())
     });
     suite.checks
 }
 
-fn gradual(backend: &dyn SvdBackend, wide: bool, adjust: impl Fn(&mut SvdRequest)) -> Result<Svd> {
-    let case = if wide { Case::gradual().transposed() } else { Case::gradual() };
+/// [`solve`] with the default request, after `adjust`.
+fn adjusted(backend: &dyn SvdBackend, case: &Case, adjust: impl Fn(&mut SvdRequest)) -> Result<Svd> {
     let mut request = SvdRequest::new(case.rank);
     adjust(&mut request);
-    solve(backend, &case, (&sparse(&case.matrix)).into(), &request)
+    solve(backend, case, (&sparse(&case.matrix)).into(), &request)
 }
 
 /// Runs `backend` on `matrix`, which is `case` in some form, and judges the result.

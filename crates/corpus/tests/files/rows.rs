@@ -24,6 +24,11 @@ fn a_table_reads_the_same_however_it_was_saved() {
 }
 
 #[test]
+fn names_for_a_missing_value_are_words() {
+    assert_eq!(texts("c.csv", "en,id\nnan,NaN\nNA,null\n"), ["nan|NaN", "NA|null"]);
+}
+
+#[test]
 fn a_column_of_row_ids_is_not_indonesian() {
     let table = "id,en,fr\nr1,cat,chat\nr2,dog,chien\n";
     let (pairs, notices) = parse("c.csv", table).unwrap();
