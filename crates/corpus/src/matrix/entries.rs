@@ -4,31 +4,47 @@ use std::path::Path;
 
 use crosslsa_core::{Error, Result, Sparse, memory};
 
+use super::{Part, Share};
 use crate::limits::DIMENSION;
 
 /// A row, a column and a value.
-pub(super) type Entry = (u32, u32, f64);
+pub type Entry = (u32, u32, f64);
 
-/// Refuses a matrix whose indices would not fit.
-pub(super) fn ensure_dimensions(path: &Path, (rows, columns): (usize, usize)) -> Result<()> {
-    if rows.max(columns) <= DIMENSION {
-        return Ok(());
+/// Refuses a declared size whose `share` passes the limits, before anything is allocated for it.
+pub(super) fn ensure_fits(path: &Path, whole: (usize, usize), entries: f64, share: Share) -> Result<()> {
+    let job = format!("{}: a matrix of {} by {}", path.display(), whole.0, whole.1);
+    if whole.0.max(whole.1) > DIMENSION {
+        return Err(Error::Limit(format!("{job} passes the limit of {DIMENSION} rows or columns")));
     }
-    let job = format!("{}: a matrix of {rows} by {columns}", path.display());
-    Err(Error::Limit(format!("{job} passes the limit of {DIMENSION} rows or columns")))
-}
-
-/// Refuses a declared size that passes the limits, before anything is allocated for it.
-pub(super) fn ensure_fits(path: &Path, (rows, columns): (usize, usize), entries: f64) -> Result<()> {
-    ensure_dimensions(path, (rows, columns))?;
-    let job = format!("{}: a matrix of {rows} by {columns} with {entries} entries", path.display());
     // An entry is held once as read and once in place. Every use of the matrix needs a word a column.
-    let bytes = entries * (size_of::<Entry>() + 12) as f64 + 8.0 * (rows + columns) as f64;
-    memory::ensure_fits(bytes, &job, "check its declared size")
+    let (rows, columns) = share.shape(whole);
+    let bytes = entries / share.of as f64 * (size_of::<Entry>() + 12) as f64 + 8.0 * (rows + columns) as f64;
+    memory::ensure_fits(bytes, &format!("{job} with {entries} entries"), "check its declared size")
 }
 
-/// Places `batches`, whose entries lie inside `shape`, by a counting sort on rows.
-pub(super) fn assemble(path: &Path, shape: (usize, usize), batches: Vec<Vec<Entry>>) -> Result<Sparse<f64>> {
+/// The entry of an array file, if it lies in the matrix and is finite.
+#[inline]
+pub(super) fn checked(
+    path: &Path,
+    shape: (usize, usize),
+    (row, column): (usize, usize),
+    value: f64,
+) -> Result<Entry> {
+    if row < shape.0 && column < shape.1 && value.is_finite() {
+        return Ok((row as u32, column as u32, value));
+    }
+    let fault = if value.is_finite() { "lies outside the matrix" } else { "is NaN or infinite" };
+    Err(Error::in_file(path, format!("the entry [{row}, {column}] {fault}")))
+}
+
+/// Places `batches`, which are numbered within `share`, by a counting sort on rows.
+pub(super) fn assemble(
+    path: &Path,
+    whole: (usize, usize),
+    share: Share,
+    batches: Vec<Vec<Entry>>,
+) -> Result<Part> {
+    let shape = share.shape(whole);
     // `bounds[row + 1]` is the next free place of `row`, and so ends as the start of the row after.
     let mut bounds = vec![0; shape.0 + 2];
     batches.iter().flatten().for_each(|&(row, ..)| bounds[row as usize + 2] += 1);
@@ -42,11 +58,11 @@ pub(super) fn assemble(path: &Path, shape: (usize, usize), batches: Vec<Vec<Entr
             *place += 1;
         }
     }
-    canonical(path, shape, bounds, columns, values)
+    Ok(Part { whole, matrix: canonical(path, shape, bounds, columns, values)? })
 }
 
 /// The matrix of CSR arrays. Only the rows that need it are sorted and summed.
-pub(super) fn canonical(
+fn canonical(
     path: &Path,
     shape: (usize, usize),
     mut bounds: Vec<usize>,

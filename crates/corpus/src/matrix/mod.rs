@@ -1,17 +1,24 @@
 //! Matrix files: Matrix Market and NumPy's formats.
+//!
+//! Each is read as batches of entries, so a process that wants only a share never holds the rest.
 
 mod entries;
 mod market;
-mod numpy;
+mod npy;
+mod npz;
 mod share;
 
+use std::fs::File;
+use std::io::{Cursor, Read};
 use std::path::Path;
 
 use crosslsa_core::{Result, Source, Sparse};
 
+pub use entries::Entry;
 pub use market::write_market;
-pub use numpy::{write_npy, write_npy_header};
-pub use share::{Part, Share};
+pub use npy::{write_npy, write_npy_header};
+use share::Alone;
+pub use share::{Part, Share, Team};
 
 use crate::{Lines, Text, source};
 
@@ -23,25 +30,31 @@ pub fn read(path: &Path) -> Result<Sparse<f64>> {
 
 /// As [`read`], for a file that is open already.
 pub fn read_from(source: Source) -> Result<Sparse<f64>> {
-    Ok(read_share(source, Share::ALL)?.matrix)
+    Ok(read_stream(source, &Alone)?.matrix)
 }
 
-/// As [`read_from`], but keeps only `share`. All of the file is checked. A coordinate file passes through a
-/// block at a time, while the other formats are held whole for a moment.
-pub fn read_share(source: Source, share: Share) -> Result<Part> {
-    let (magic, source) = source::head(source, 6)?;
-    let path = source.path.clone();
-    let matrix = match magic[..] {
-        [0x93, b'N', b'U', b'M', b'P', b'Y'] => numpy::read_npy(&path, source.bytes)?,
-        [b'P', b'K', ..] => numpy::read_npz(source)?,
-        _ => return market::read(Lines::new(Text::new(source)), share),
-    };
-    let whole = matrix.shape();
-    if share == Share::ALL {
-        return Ok(Part { whole, matrix });
+/// As [`read`], for one of a `team` of processes, and a `path` that is no pipe.
+///
+/// Of an uncompressed Matrix Market coordinate file, each reads one stretch and sends the entries to their
+/// owners. Any other file passes by all of them, a block at a time.
+pub fn read_share(path: &Path, team: &dyn Team) -> Result<Part> {
+    let mut magic = [0; 2];
+    if File::open(path).and_then(|mut file| file.read_exact(&mut magic)).is_ok() && magic == *b"PK" {
+        return npz::read(path, || File::open(path), team.share());
     }
-    let mut batch = matrix.iter().map(|(&value, (row, column))| (row, column, value)).collect();
-    drop(matrix);
-    share.narrow(whole, &mut batch);
-    Ok(Part { whole, matrix: entries::assemble(&path, share.shape(whole), vec![batch])? })
+    read_stream(source::open(path)?, team)
+}
+
+fn read_stream(source: Source, team: &dyn Team) -> Result<Part> {
+    let (magic, mut source) = source::head(source, 6)?;
+    match magic[..] {
+        [0x93, b'N', b'U', b'M', b'P', b'Y'] => npy::read(&source.path, source.bytes, team.share()),
+        [b'P', b'K', ..] => {
+            // An archive's index is at its end.
+            let mut packed = Vec::new();
+            source.bytes.read_to_end(&mut packed).map_err(|cause| source::failure(&source.path, cause))?;
+            npz::read(&source.path, || Ok(Cursor::new(&packed)), team.share())
+        }
+        _ => market::read(Lines::new(Text::new(source)), team),
+    }
 }

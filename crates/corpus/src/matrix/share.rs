@@ -1,8 +1,35 @@
-//! The part of a matrix that one of several processes keeps.
+//! Several processes that read one matrix, and the part of it that each keeps.
 
 use crosslsa_core::Sparse;
 
-use super::entries::Entry;
+use super::Entry;
+
+/// The processes that read a file together. All make the same calls in the same order.
+pub trait Team {
+    /// What this process keeps.
+    fn share(&self) -> Share;
+
+    /// Replaces each of `counts` by its sum over all processes.
+    fn sum(&self, counts: &mut [u64]);
+
+    /// Sends each process its one of `parcels`, and returns what each has sent here.
+    fn exchange(&self, parcels: Vec<Vec<Entry>>) -> Vec<Vec<Entry>>;
+}
+
+/// The team of one.
+pub(super) struct Alone;
+
+impl Team for Alone {
+    fn share(&self) -> Share {
+        Share::ALL
+    }
+
+    fn sum(&self, _: &mut [u64]) {}
+
+    fn exchange(&self, parcels: Vec<Vec<Entry>>) -> Vec<Vec<Entry>> {
+        parcels
+    }
+}
 
 /// The items `index`, `index + of`, `index + 2 * of` and so on. Of a matrix these are rows, or columns if
 /// it is wide. Dealing them in turn spreads the frequent terms, which tend to lie together.
@@ -37,16 +64,28 @@ impl Share {
     }
 
     /// Drops the entries of other shares from `batch`, and renumbers the rest.
-    pub(super) fn narrow(self, (rows, columns): (usize, usize), batch: &mut Vec<Entry>) {
-        if self == Self::ALL {
-            return;
+    pub(super) fn narrow(self, whole: (usize, usize), mut batch: Vec<Entry>) -> Vec<Entry> {
+        if self != Self::ALL {
+            batch.retain_mut(|entry| self.renumber(whole, entry) == self.index);
+            batch.shrink_to_fit();
         }
-        batch.retain_mut(|(row, column, _)| {
-            let long = if columns > rows { column } else { row };
-            let owner = *long % self.of as u32;
-            *long /= self.of as u32;
-            owner as usize == self.index
-        });
-        batch.shrink_to_fit();
+        batch
+    }
+
+    /// The entries of `batches` that fall to each process, renumbered.
+    pub(super) fn deal(self, whole: (usize, usize), batches: Vec<Vec<Entry>>) -> Vec<Vec<Entry>> {
+        let mut parcels = vec![Vec::new(); self.of];
+        for mut entry in batches.into_iter().flatten() {
+            parcels[self.renumber(whole, &mut entry)].push(entry);
+        }
+        parcels
+    }
+
+    /// Gives an entry the position that it has in its share, and returns the index of that.
+    fn renumber(self, (rows, columns): (usize, usize), (row, column, _): &mut Entry) -> usize {
+        let long = if columns > rows { column } else { row };
+        let owner = *long % self.of as u32;
+        *long /= self.of as u32;
+        owner as usize
     }
 }

@@ -3,13 +3,13 @@
 use crate::folder::{assert_has, zip};
 use crate::matrices::{read, rows};
 
-fn npy(kind: &str, fortran: &str, shape: &str, data: &[u8]) -> Vec<u8> {
+pub fn npy(kind: &str, fortran: &str, shape: &str, data: &[u8]) -> Vec<u8> {
     let header = format!("{{'descr': '{kind}', 'fortran_order': {fortran}, 'shape': ({shape}), }}\n");
     [b"\x93NUMPY\x01\0", &(header.len() as u16).to_le_bytes()[..], header.as_bytes(), data].concat()
 }
 
 /// A 2 by 3 matrix in `format`, with the `data` 5, 6, 7.
-fn npz(format: &str, indices: [(&str, &[u8]); 2]) -> Vec<u8> {
+pub fn npz(format: &str, indices: [(&str, &[u8]); 2]) -> Vec<u8> {
     let vector = |data: &[u8]| npy("|i1", "False", &format!("{},", data.len()), data);
     zip(&[
         ("format.npy", &npy("|S3", "False", "", format.as_bytes())),

@@ -10,5 +10,6 @@ mod markup;
 mod matrices;
 mod real_data;
 mod rows;
+mod shares;
 mod sides;
 mod tables;

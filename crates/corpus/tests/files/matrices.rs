@@ -15,7 +15,7 @@ pub fn rows(matrix: &Sparse<f64>) -> Vec<Vec<f64>> {
     (0..matrix.rows()).map(row).collect()
 }
 
-fn market(rest: &str) -> String {
+pub fn market(rest: &str) -> String {
     format!("%%MatrixMarket matrix {}\n", rest.replace('/', "\n"))
 }
 
@@ -93,14 +93,9 @@ fn npy_is_what_another_reader_expects() {
 }
 
 #[test]
-fn a_share_is_every_third_line_of_the_long_side() {
-    let share = |text: &str, index| {
-        let folder = Folder::new();
-        let source = crosslsa_corpus::source::open(&folder.write("m", market(text))).unwrap();
-        rows(&matrix::read_share(source, matrix::Share { index, of: 3 }).unwrap().matrix)
-    };
-    assert_eq!(share("array real general/4 1/1/2/3/4", 0), [[1.0], [4.0]]);
-    assert_eq!(share("array real general/1 4/1/2/3/4", 0), [[1.0, 4.0]]);
-    assert_eq!(share("coordinate real skew-symmetric/2 2 1/2 1 3", 0), [[0.0, -3.0]]);
-    assert!(share("coordinate real general/2 2 1/2 1 3", 2).is_empty());
+fn an_array_keeps_its_positions_over_many_blocks() {
+    let values: String = (0..200_000).map(|n| format!("{n}\n{}", ["", "% note\n", " \n"][n % 3])).collect();
+    let matrix = read(market("array integer general/500 400") + &values).unwrap();
+    assert_eq!(matrix.nnz(), 199_999);
+    assert!(matrix.iter().all(|(&value, (row, column))| value == f64::from(column * 500 + row)));
 }

@@ -1,0 +1,149 @@
+//! NumPy's `.npy`.
+
+use std::io::{self, Chain, Cursor, Read, Write};
+use std::path::Path;
+
+use crosslsa_core::{Error, Real, Result};
+use npyz::{NpyFile, Order};
+
+use super::{Part, Share, entries};
+use crate::source;
+
+/// Far more than the header of a plain array needs.
+const HEADER_BYTES: usize = 4096;
+
+const BLOCK_VALUES: usize = 1 << 16;
+
+/// Reads `share` of a dense array of two dimensions, without its zeros.
+pub(super) fn read(path: &Path, bytes: impl Read, share: Share) -> Result<Part> {
+    let file = open(path, bytes)?;
+    let &[rows, columns] = file.shape() else {
+        return Err(Error::in_file(path, format!("a matrix has 2 dimensions, not {}", file.shape().len())));
+    };
+    let (shape, by_rows) = ((rows as usize, columns as usize), file.order() == Order::C);
+    entries::ensure_fits(path, shape, 0.0, share)?;
+    let (mut values, length) = (Numbers::new(path, file)?, if by_rows { shape.1 } else { shape.0 });
+    let (mut batches, mut lane, mut index, mut count, mut allowed) = (Vec::new(), 0, 0, 0, 0);
+    while let block @ [_, ..] = values.next_block()? {
+        let mut batch = Vec::with_capacity(block.iter().filter(|&&value| value != 0.0).count());
+        for &value in block {
+            if value != 0.0 {
+                let position = if by_rows { (lane, index) } else { (index, lane) };
+                batch.push(entries::checked(path, shape, position, value)?);
+            }
+            (lane, index) = if index + 1 == length { (lane + 1, 0) } else { (lane, index + 1) };
+        }
+        // How many entries are not zero is not declared, so ask again as they grow.
+        count += batch.len();
+        if count > allowed {
+            entries::ensure_fits(path, shape, count as f64, share)?;
+            allowed = count + count / 2;
+        }
+        batches.push(share.narrow(shape, batch));
+    }
+    entries::assemble(path, shape, share, batches)
+}
+
+/// An array whose header has been read.
+pub(super) type Opened<R> = NpyFile<Rewound<R>>;
+
+type Rewound<R> = Chain<Cursor<Vec<u8>>, R>;
+
+/// Parses a header, once it is known to be short and flat: the parser bounds neither.
+pub(super) fn open<R: Read>(path: &Path, mut bytes: R) -> Result<Opened<R>> {
+    let (mut head, failed) = (Vec::new(), |cause| source::failure(path, cause));
+    bytes.by_ref().take(HEADER_BYTES as u64).read_to_end(&mut head).map_err(failed)?;
+    let header = match head.get(6..) {
+        Some(&[1, _, a, b, ref rest @ ..]) => rest.get(..u16::from_le_bytes([a, b]).into()),
+        Some(&[_, _, a, b, 0, 0, ref rest @ ..]) => rest.get(..u16::from_le_bytes([a, b]).into()),
+        _ => None,
+    };
+    if header.is_none_or(|header| header.iter().filter(|byte| b"([{".contains(byte)).count() > 2) {
+        return Err(Error::in_file(path, "this is not the header of a plain array of numbers"));
+    }
+    NpyFile::new(Cursor::new(head).chain(bytes)).map_err(failed)
+}
+
+/// Appends the little-endian numbers of one type.
+type Widen = fn(&[u8], &mut Vec<f64>);
+
+/// The values of an array of any real type, a block at a time.
+pub(super) struct Numbers<'a, R> {
+    path: &'a Path,
+    reader: Rewound<R>,
+    /// How many are still to come.
+    pub left: usize,
+    size: usize,
+    big_endian: bool,
+    widen: Widen,
+    bytes: Vec<u8>,
+    values: Vec<f64>,
+}
+
+impl<'a, R: Read> Numbers<'a, R> {
+    pub fn new(path: &'a Path, file: Opened<R>) -> Result<Self> {
+        let description = file.dtype().descr();
+        let (kind, big_endian) = (description.replace(['\'', '<', '>', '|'], ""), description.contains('>'));
+        macro_rules! widen {
+            ($($code:pat => $type:ty),*) => {
+                match &*kind {
+                    $($code => (size_of::<$type>(), |bytes, values| {
+                        values.extend(bytes.as_chunks().0.iter().map(|&one| <$type>::from_le_bytes(one) as f64))
+                    }),)*
+                    _ => return Err(Error::in_file(path, format!("the type {kind} is not read; save it as float64"))),
+                }
+            };
+        }
+        let (size, widen): (usize, Widen) = widen!(
+            "f4" => f32, "f8" => f64, "i1" => i8, "i2" => i16, "i4" => i32, "i8" => i64,
+            "u1" | "b1" => u8, "u2" => u16, "u4" => u32, "u8" => u64
+        );
+        let (left, reader) = (file.len() as usize, file.into_inner());
+        Ok(Self { path, reader, left, size, big_endian, widen, bytes: Vec::new(), values: Vec::new() })
+    }
+
+    /// The next values, of which there are none at the end. Arrays of one length have the same blocks.
+    pub fn next_block(&mut self) -> Result<&[f64]> {
+        let count = self.left.min(BLOCK_VALUES);
+        self.left -= count;
+        self.bytes.resize(self.size * count, 0);
+        // An archive tests its checksum when it is read past the end.
+        let read = if count > 0 {
+            self.reader.read_exact(&mut self.bytes)
+        } else {
+            self.reader.read(&mut [0]).map(drop)
+        };
+        read.map_err(|cause| match cause.kind() {
+            io::ErrorKind::UnexpectedEof => Error::in_file(self.path, "the array is cut short"),
+            _ => source::failure(self.path, cause),
+        })?;
+        if self.big_endian {
+            self.bytes.chunks_exact_mut(self.size).for_each(<[u8]>::reverse);
+        }
+        self.values.clear();
+        (self.widen)(&self.bytes, &mut self.values);
+        Ok(&self.values)
+    }
+}
+
+/// Writes `values` as a C-ordered `.npy` array of `shape`, in one piece.
+pub fn write_npy<T: Real>(out: &mut dyn Write, shape: &[usize], values: &[T]) -> io::Result<()> {
+    if shape.iter().product::<usize>() != values.len() {
+        return Err(io::Error::new(io::ErrorKind::InvalidInput, "the values do not fill the shape"));
+    }
+    write_npy_header::<T>(out, shape)?;
+    out.write_all(bytemuck::cast_slice(values))
+}
+
+/// Begins a C-ordered `.npy` array of `shape`. The bytes of its values must follow.
+pub fn write_npy_header<T: Real>(out: &mut dyn Write, shape: &[usize]) -> io::Result<()> {
+    let order = if cfg!(target_endian = "little") { '<' } else { '>' };
+    let shape: String = shape.iter().map(|length| format!("{length},")).collect();
+    let size = size_of::<T>();
+    let header = format!("{{'descr': '{order}f{size}', 'fortran_order': False, 'shape': ({shape}), }}");
+    // The magic, version and length take 10 bytes; the data starts at a multiple of 64.
+    let width = (10 + header.len() + 1).next_multiple_of(64) - 11;
+    out.write_all(b"\x93NUMPY\x01\x00")?;
+    out.write_all(&(width as u16 + 1).to_le_bytes())?;
+    writeln!(out, "{header:width$}")
+}
