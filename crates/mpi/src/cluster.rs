@@ -3,11 +3,11 @@
 //! Each operation begins with a roll call. A process that has failed answers the next one with that, so
 //! none waits for ever, and one message is printed however many have failed.
 
-use std::{io, panic, process};
+use std::{mem, panic, process};
 
 use anyhow::{Error, Result, anyhow};
 use bytemuck::Pod;
-use crosslsa::files::matrix::Share;
+use crosslsa::files::matrix::{Entry, Share, Team};
 use mpi::collective::SystemOperation;
 use mpi::point_to_point::send_receive_into;
 use mpi::topology::SimpleCommunicator;
@@ -119,7 +119,8 @@ impl Cluster {
         self.roll_call(Step::Exchange, 0, None);
         let (world, Share { index, of }) = (world(), self.share);
         let mut incoming = vec![Vec::new(); of];
-        for distance in 0..of {
+        incoming[index] = outgoing(index);
+        for distance in 1..of {
             let (to, from) = ((index + distance) % of, (index + of - distance) % of);
             let (target, source) = (world.process_at_rank(to as i32), world.process_at_rank(from as i32));
             let (sent, mut length) = (outgoing(to), 0);
@@ -137,34 +138,47 @@ impl Cluster {
         incoming
     }
 
-    /// Brings `total` rows of `width`, which were dealt in turn, to the leader: `take` gets them there in
-    /// order, a few at a time. `row` gives this process's own.
+    /// Brings `total` rows of `width`, which were dealt in turn, to the leader, where they come in order and
+    /// a few at a time. The others get empty pieces, but must take them all. `row` gives this process's own.
     pub fn collect<'a, T: Pod + Equivalence>(
-        &self,
+        self,
         (total, width): (usize, usize),
         row: impl Fn(usize) -> &'a [T],
-        mut take: impl FnMut(&[T]) -> io::Result<()>,
-    ) -> io::Result<()> {
-        let (world, of, own) = (world(), self.share.of, self.share.count(total));
+    ) -> impl Iterator<Item = Vec<T>> {
+        let (of, own) = (self.share.of, self.share.count(total));
         let turns = (MESSAGE_BYTES / (of * width * size_of::<T>())).clamp(1, total.div_ceil(of));
-        let (mut sent, mut received, mut ordered) = (Vec::new(), Vec::new(), Vec::new());
-        for first in (0..total.div_ceil(of)).step_by(turns) {
-            sent.clear();
-            (first..own.min(first + turns)).for_each(|index| sent.extend_from_slice(row(index)));
+        (0..total.div_ceil(of)).step_by(turns).map(move |first| {
+            let mut sent: Vec<T> = (first..own.min(first + turns)).flat_map(&row).copied().collect();
             sent.resize(turns * width, T::zeroed());
             self.roll_call(Step::Collect, first as u32, None);
             if !self.leads() {
-                world.process_at_rank(0).gather_into(&sent[..]);
-                continue;
+                world().process_at_rank(0).gather_into(&sent[..]);
+                return Vec::new();
             }
-            received.resize(of * sent.len(), T::zeroed());
-            world.process_at_rank(0).gather_into_root(&sent[..], &mut received[..]);
-            ordered.clear();
-            for index in 0..(total - first * of).min(turns * of) {
-                ordered.extend_from_slice(&received[(index % of * turns + index / of) * width..][..width]);
-            }
-            take(&ordered)?;
-        }
-        Ok(())
+            let mut received = vec![T::zeroed(); of * sent.len()];
+            world().process_at_rank(0).gather_into_root(&sent[..], &mut received[..]);
+            let place = |index: usize| &received[(index % of * turns + index / of) * width..][..width];
+            (0..(total - first * of).min(turns * of)).flat_map(place).copied().collect()
+        })
+    }
+}
+
+impl Team for Cluster {
+    fn share(&self) -> Share {
+        self.share
+    }
+
+    fn sum(&self, counts: &mut [u64]) {
+        Cluster::sum(self, counts);
+    }
+
+    fn exchange(&self, mut parcels: Vec<Vec<Entry>>) -> Vec<Vec<Entry>> {
+        let pack = |(row, column, value): Entry| [u64::from(row) << 32 | u64::from(column), value.to_bits()];
+        let unpack = |[place, bits]: [u64; 2]| ((place >> 32) as u32, place as u32, f64::from_bits(bits));
+        let parcel = |process: usize| mem::take(&mut parcels[process]).into_iter().map(pack).collect();
+        Cluster::exchange(self, parcel)
+            .into_iter()
+            .map(|sent| sent.into_iter().map(unpack).collect())
+            .collect()
     }
 }

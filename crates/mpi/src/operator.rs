@@ -3,7 +3,8 @@
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use crosslsa::kernels::SparseOperator;
-use crosslsa::{Dense, MatrixView, Operator, Products, Real, Result, Row, Shape, bench};
+use crosslsa::space::set_signs;
+use crosslsa::{Dense, MatrixView, Operator, Products, Real, Result, Row, Shape, Svd, Vectors, bench};
 use mpi::traits::Equivalence;
 
 use crate::cluster::Cluster;
@@ -32,6 +33,26 @@ impl<'a> Sharded<'a> {
             rows: share,
             traffic: Default::default(),
         })
+    }
+
+    /// The signs of a square matrix depend on all of U, so the leader gathers it. It is no larger than V,
+    /// which every process holds.
+    pub fn gather_if_square(&self, svd: &mut Svd) {
+        if self.shape.rows != self.shape.columns {
+            return;
+        }
+        svd.u = match &svd.u {
+            Vectors::Single(own) => Vectors::Single(self.gather(own)),
+            Vectors::Double(own) => Vectors::Double(self.gather(own)),
+        };
+        set_signs(svd, self.shape);
+    }
+
+    fn gather<T: Real + Equivalence>(&self, own: &Dense<T>) -> Dense<T> {
+        let rank = own.columns();
+        let all: Vec<T> =
+            self.cluster.collect((self.shape.rows, rank), |row| own.row(row)).flatten().collect();
+        Dense::new(all.len() / rank, rank, all)
     }
 
     /// How even the shares were, and what the job has cost so far in memory and messages.

@@ -1,11 +1,12 @@
 //! `crosslsa-mpi train`.
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
 use anyhow::Result;
 use crosslsa::kernels::other_order;
 use crosslsa::space::Weighted;
-use crosslsa::{Corpus, Dense, Engine, Monitor, Pipeline, Space, Vectors, output, train};
+use crosslsa::{Corpus, Engine, Monitor, Operator, Pipeline, Shape, Space, output, train};
 use crosslsa_cli::Shell;
 use crosslsa_cli::commands::train::Args;
 
@@ -21,18 +22,28 @@ pub fn run(args: Args, shell: &Shell, cluster: &Cluster) -> Result<()> {
     let settings = crate::with_backend(args.pipeline.over(defaults, shell)?);
 
     let pipeline = Pipeline { peers: Some(Arc::new(*cluster)), ..engine.pipeline(&settings)? };
-    let Some(mut space) = fit(&pipeline, engine.open(&files)?, cluster)? else { return Ok(()) };
-    if space.features.sides.len() > 1 {
+    let (mut space, shape) = fit(&pipeline, engine.open(&files)?, cluster)?;
+    if cluster.leads() && space.features.sides.len() > 1 {
         // The aligner is not spread. The first reading has told what was skipped.
         let corpus = Engine { monitor: Monitor::default(), ..engine.clone() }.open(&files)?;
         space.dictionary = Some(Arc::new(engine.learn_dictionary(corpus, &settings)?));
     }
-    space.save(&args.output)?;
+
+    let dealt = shape.rows > shape.columns;
+    let u = dealt.then(|| cluster.collect((shape.rows, space.rank()), |row| space.u().row(row)));
+    if !cluster.leads() {
+        u.into_iter().flatten().for_each(drop);
+        return Ok(());
+    }
+    match u {
+        Some(pieces) => space.save_with_u(&args.output, pieces.map(Cow::Owned))?,
+        None => space.save(&args.output)?,
+    }
     shell.print(&train::describe(&space))
 }
 
-/// The space of `corpus`, on the leader.
-fn fit(pipeline: &Pipeline, corpus: Corpus, cluster: &Cluster) -> Result<Option<Space>> {
+/// The space of `corpus`, and the shape of its matrix. If U is the long factor, it is this process's share.
+fn fit(pipeline: &Pipeline, corpus: Corpus, cluster: &Cluster) -> Result<(Space, Shape)> {
     let Weighted { features, matrix, .. } = pipeline.weigh(pipeline.count(cluster.deal(corpus))?)?;
     let (terms, documents) = (matrix.rows(), features.sides[0].collection.documents);
     let mut tall = other_order(matrix.view()).transpose_into();
@@ -43,22 +54,7 @@ fn fit(pipeline: &Pipeline, corpus: Corpus, cluster: &Cluster) -> Result<Option<
     }
     let operator = Sharded::new(cluster, (terms, documents), (&tall).into())?;
     let mut decomposition = pipeline.solver.decompose_left(&operator, pipeline.rank, &pipeline.monitor)?;
+    operator.gather_if_square(&mut decomposition.svd);
     pipeline.monitor.notice(operator.costs());
-    drop(tall);
-
-    if terms >= documents {
-        let own = decomposition.svd.u.into_single();
-        let (rows, rank) = (if cluster.leads() { terms } else { 0 }, own.columns());
-        let mut all = Vec::with_capacity(rows * rank);
-        cluster.collect(
-            (terms, rank),
-            |row| own.row(row),
-            |rows| {
-                all.extend_from_slice(rows);
-                Ok(())
-            },
-        )?;
-        decomposition.svd.u = Vectors::Single(Dense::new(rows, rank, all));
-    }
-    Ok(cluster.leads().then(|| pipeline.assemble(features, decomposition)))
+    Ok((pipeline.assemble(features, decomposition), operator.shape()))
 }

@@ -1,5 +1,6 @@
 """`crosslsa-mpi svd` against one process, and against LAPACK."""
 
+import gzip
 import os
 from pathlib import Path
 
@@ -30,9 +31,15 @@ def assert_sound(matrix, rank):
 
 
 @pytest.mark.parametrize("processes", [1, 2, 3])
-@pytest.mark.parametrize(("wide", "backend"), [(False, "lanczos"), (True, "randomized")])
-def test_the_factors_are_those_of_one_process(job, single, wide, backend, processes):
-    matrix = uneven(401, 150).T if wide else uneven(401, 150)
+@pytest.mark.parametrize(
+    ("matrix", "backend"),
+    [
+        pytest.param(uneven(401, 150), "lanczos", id="tall"),
+        pytest.param(uneven(401, 150).T, "randomized", id="wide"),
+        pytest.param(uneven(150, 150), "lanczos", id="square"),
+    ],
+)
+def test_the_factors_are_those_of_one_process(job, single, matrix, backend, processes):
     scipy.io.mmwrite("a.mtx", sp.coo_array(matrix))
     line = f"svd a.mtx --rank 12 --svd {backend} --format tsv -o"
     printed = job([f"{line} many"] * processes).stdout.splitlines()
@@ -67,6 +74,18 @@ def test_a_long_factor_of_several_messages_keeps_its_order(job, shape):
     assert np.abs(u * s @ vt - matrix).max() < 1e-2
 
 
+@pytest.mark.parametrize("name", ["a.mtx.gz", "csr.npz", "csc.npz", "coo.npz"])
+def test_files_that_cannot_be_cut(job, name):
+    matrix = sp.coo_array(np.random.default_rng(0).standard_normal((9000, 10)))
+    if name.endswith(".npz"):
+        sp.save_npz(name, matrix.asformat(name[:3]))
+    else:
+        with gzip.open(name, "wb", compresslevel=1) as file:
+            scipy.io.mmwrite(file, matrix)
+    job([f"svd {name} --rank 4 -o many"] * 3)
+    assert_sound(matrix.toarray(), 4)
+
+
 GOOD = "svd a.mtx --rank 3 -o out"
 
 
@@ -75,6 +94,7 @@ GOOD = "svd a.mtx --rank 3 -o out"
     [
         ([GOOD, GOOD, "svd missing.mtx --rank 3 -o out"], "process 2 on"),
         (["svd cut.mtx --rank 3 -o out"] * 3, "cut.mtx: the size line promises 2 entries"),
+        (["svd bad.mtx --rank 3 -o out"] * 3, "bad.mtx, line 5: `3 3 x`"),
         ([GOOD, f"{GOOD} --svd randomized:iterations=2", GOOD], "disagree"),
         ([GOOD, f"{GOOD} --seed 1"], "disagree"),
         ([f"{GOOD} --svd randomized:iterations=2"] * 2, "did not converge"),
@@ -86,6 +106,7 @@ GOOD = "svd a.mtx --rank 3 -o out"
 def test_a_failure_ends_the_job_with_one_message_and_no_output(job, lines, message):
     scipy.io.mmwrite("a.mtx", sp.coo_array(uneven(401, 150).T))
     Path("cut.mtx").write_text("%%MatrixMarket matrix coordinate real general\n3 3 2\n1 1 1\n")
+    Path("bad.mtx").write_text("%%MatrixMarket matrix coordinate real general\n3 3 3\n1 1 1\n2 2 2\n3 3 x\n")
     # A job that gets as far as writing fails there, after `u.npy` has been staged.
     os.makedirs("out/vt.npy")
     Path("out/u.npy").write_text("old")

@@ -59,6 +59,11 @@ impl Features {
         find_language(self.sides.iter().map(|side| side.language.tag.as_str()), tag)
     }
 
+    /// The number of terms in all languages.
+    pub(crate) fn term_count(&self) -> usize {
+        self.sides.iter().map(|side| side.vocabulary.len()).sum()
+    }
+
     /// The rows that the terms of `side` have in the matrix, and in U.
     pub fn rows(&self, side: usize) -> Range<usize> {
         let start = self.sides[..side].iter().map(|side| side.vocabulary.len()).sum();

@@ -11,6 +11,7 @@
 
 mod count;
 mod encode;
+mod factors;
 mod features;
 mod model;
 mod peers;
@@ -24,6 +25,7 @@ mod weigh;
 
 pub use count::{Counted, CountedSide};
 pub use encode::{Encoded, EncodedSide};
+pub use factors::set_signs;
 pub use features::{Features, SideFeatures, Weighted, find_language};
 pub use model::{Dictionary, FORMAT_VERSION, Words, is_model};
 pub use peers::Peers;

@@ -1,11 +1,11 @@
-//! Running an SVD backend: choosing one, checking what goes in and comes out, and setting the signs.
+//! Running an SVD backend: choosing one, and checking what goes in and what comes out.
 
 use crosslsa_core::{
-    Dense, Error, Instance, Monitor, Operator, Rank, Real, Registry, Result, Shape, Spec, Svd, SvdBackend,
-    SvdRequest, Vectors, memory,
+    Error, Instance, Monitor, Operator, Rank, Registry, Result, Shape, Spec, Svd, SvdBackend, SvdRequest,
+    memory,
 };
-use crosslsa_kernels::{leading_signs, scale_columns};
-use rayon::prelude::*;
+
+use crate::factors::{fault, set_signs};
 
 /// The backends to choose from, and what to ask of them.
 #[derive(Clone)]
@@ -20,8 +20,7 @@ pub struct Solver {
 /// Checked factors, and the backend that found them.
 #[derive(Clone, Debug)]
 pub struct Decomposition {
-    /// In each pair of singular vectors, the entry of largest magnitude in the shorter one is positive
-    /// (in the two together, if the matrix is square). So A and Aᵀ get the same signs.
+    /// With the signs of [`set_signs`].
     pub svd: Svd,
     /// The backend, with all its parameters.
     pub backend: Spec,
@@ -101,55 +100,5 @@ impl Solver {
         let cost = |backend: &Instance<dyn SvdBackend>| backend.cost(shape, request).unwrap_or(f64::INFINITY);
         let cheapest = self.backends.iter().min_by(|a, b| cost(a).total_cmp(&cost(b)));
         cheapest.ok_or_else(|| Error::invalid("no SVD backend is registered"))
-    }
-}
-
-/// How `svd` breaks the contract of a backend, if it does. Unless the matrix is `whole`, the long factor
-/// has only this process's rows.
-fn fault(svd: &Svd, shape: Shape, request: &SvdRequest, whole: bool) -> Option<&'static str> {
-    fn all_finite<T: Real>(dense: &Dense<T>) -> bool {
-        dense
-            .values()
-            .par_chunks(1 << 16)
-            .all(|values| values.iter().fold(true, |all, value| all & value.is_finite()))
-    }
-    let fits = |vectors: &Vectors, rows: usize| {
-        vectors.size().1 == request.rank && (vectors.size().0 == rows || !whole && rows == shape.long())
-    };
-    let finite = |vectors: &Vectors| match vectors {
-        Vectors::Single(dense) => all_finite(dense),
-        Vectors::Double(dense) => all_finite(dense),
-    };
-    let v_fits = svd.v.as_ref().map_or(shape.is_wide() && !request.right_vectors, |v| fits(v, shape.columns));
-    if svd.values.len() != request.rank || !fits(&svd.u, shape.rows) || !v_fits {
-        Some("its factors have the wrong shape")
-    } else if !(svd.values.iter().chain([&svd.error]).all(|value| value.is_finite())
-        && [&svd.u].into_iter().chain(&svd.v).all(finite))
-    {
-        Some("its factors hold NaN or an infinity")
-    } else if !svd.values.iter().chain([&0.0]).is_sorted_by(|a, b| a >= b) {
-        Some("its singular values are negative or not descending")
-    } else {
-        None
-    }
-}
-
-fn set_signs(svd: &mut Svd, shape: Shape) {
-    let both_whole = shape.rows == shape.columns && svd.u.size().0 == shape.rows;
-    let signs = match (&svd.u, &svd.v) {
-        (Vectors::Single(u), Some(Vectors::Single(v))) if both_whole => leading_signs(&[u, v]),
-        (Vectors::Double(u), Some(Vectors::Double(v))) if both_whole => leading_signs(&[u, v]),
-        (u, v) => match v.as_ref().filter(|_| !shape.is_wide()).unwrap_or(u) {
-            Vectors::Single(short) => leading_signs(&[short]),
-            Vectors::Double(short) => leading_signs(&[short]),
-        },
-    };
-    if signs.contains(&-1.0) {
-        for vectors in [&mut svd.u].into_iter().chain(&mut svd.v) {
-            match vectors {
-                Vectors::Single(dense) => scale_columns(dense, signs.iter().copied()),
-                Vectors::Double(dense) => scale_columns(dense, signs.iter().copied()),
-            }
-        }
     }
 }

@@ -49,6 +49,8 @@ impl Pipeline {
     }
 
     /// The space of `features`, from a decomposition of their matrix. Dimensions that are zero are dropped.
+    ///
+    /// If U is only one process's rows, the space is good for nothing but [`Space::save_with_u`].
     pub fn assemble(&self, features: Features, Decomposition { svd, backend }: Decomposition) -> Space {
         let (tolerance, seed) = (self.solver.tolerance, self.solver.seed);
         let provenance = Provenance { svd: backend, tolerance, error: svd.error, seed, min_df: self.min_df };

@@ -1,6 +1,6 @@
 //! One stage's eigenproblem, and the one definition of having solved it.
 
-use crosslsa_core::{Error, Monitor, Products, Result};
+use crosslsa_core::{Error, Monitor, PANEL, Products, Result};
 use crosslsa_kernels::{Block, Orthonormalizer, Panels, Rng, Scalar, project_out};
 use faer::Mat;
 
@@ -58,7 +58,7 @@ impl<T: Scalar> Problem<'_, T> {
     /// Overwrites `product`, which has as many vectors, with G `x`.
     pub fn apply(&mut self, x: Panels<T>, product: &mut Block<T>) -> Result<()> {
         for (panel, product) in product.panels_mut().enumerate() {
-            self.monitor.step("decomposing", self.product_count + 32 * panel, None)?;
+            self.monitor.step("decomposing", self.product_count + 2 * PANEL * panel, None)?;
             self.products.gram(x.panel(panel), product);
         }
         self.product_count += 2 * x.columns;

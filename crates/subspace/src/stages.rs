@@ -1,6 +1,6 @@
 //! Choosing the precision, and solving in as many stages as the spectrum needs.
 
-use crosslsa_core::{Monitor, Operator, Products, Result, Svd, SvdRequest, Vectors, memory};
+use crosslsa_core::{Dense, Monitor, Operator, Products, Result, Svd, SvdRequest, Vectors, memory};
 use crosslsa_kernels::{Block, Scalar, seeded};
 
 use crate::factors::Factors;
@@ -104,7 +104,7 @@ impl<'a> Job<'a> {
     fn finish<T>(
         &self,
         factors: Factors<T>,
-        wrap: impl Fn(crosslsa_core::Dense<T>) -> Vectors,
+        wrap: impl Fn(Dense<T>) -> Vectors,
         error: f64,
         products: usize,
     ) -> Svd {

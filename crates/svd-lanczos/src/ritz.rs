@@ -92,7 +92,6 @@ pub(crate) fn distances<T: Scalar>(
     krylov: &Krylov<T>,
     values: &[f64],
     vectors: MatRef<f64>,
-
     beyond: f64,
     drift: f64,
     negligible: f64,

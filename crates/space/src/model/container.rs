@@ -51,11 +51,15 @@ impl<'a> Tensor<'a> {
     pub fn vector<T: Pod>(name: impl Display, dtype: Dtype, values: impl Into<Cow<'a, [T]>>) -> Self {
         let values = values.into();
         let shape = vec![values.len()];
-        let bytes = match values {
-            Cow::Borrowed(values) => Cow::Borrowed(bytemuck::cast_slice(values)),
-            Cow::Owned(values) => Cow::Owned(bytemuck::cast_slice(&values).to_vec()),
-        };
-        Self { name: name.to_string(), dtype, shape, pieces: Box::new([bytes].into_iter()) }
+        Self { name: name.to_string(), dtype, shape, pieces: Box::new([bytes(values)].into_iter()) }
+    }
+}
+
+/// The bytes of `values`.
+pub fn bytes<T: Pod>(values: Cow<[T]>) -> Cow<[u8]> {
+    match values {
+        Cow::Borrowed(values) => Cow::Borrowed(bytemuck::cast_slice(values)),
+        Cow::Owned(values) => Cow::Owned(bytemuck::cast_slice(&values).to_vec()),
     }
 }
 

@@ -22,7 +22,7 @@ impl Space {
     /// Reads and checks all of the model at `path`, building its components from `registry`.
     pub fn load(path: &Path, registry: &Registry) -> Result<Self> {
         let (file, mut space) = open(path, registry)?;
-        let terms = space.features.sides.iter().map(|side| side.vocabulary.len()).sum();
+        let terms = space.features.term_count();
         space.u = read_u(&file, (terms, space.rank()), &Vec::from_iter(0..terms))?;
         Ok(space)
     }

@@ -8,7 +8,7 @@ use half::f16;
 use half::vec::HalfFloatVecExt;
 use safetensors::Dtype;
 
-use super::container::{self, Tensor};
+use super::container::{self, Tensor, bytes};
 use super::header::{DictionaryHeader, FORMAT_VERSION, Header, Recorded};
 use crate::{Space, Vocabulary};
 
@@ -18,7 +18,16 @@ const LARGE: usize = 1 << 20;
 impl Space {
     /// Writes the model to `path`: all of it, or nothing.
     pub fn save(&self, path: &Path) -> Result<()> {
-        let mut tensors = vec![Tensor::vector("values", Dtype::F64, &self.values), self.u_tensor()];
+        self.save_with_u(path, self.u.values().chunks(1 << 16).map(Cow::Borrowed))
+    }
+
+    /// As [`save`](Self::save), for a process that holds only some rows of U: all of it comes from `pieces`.
+    pub fn save_with_u<'a>(
+        &'a self,
+        path: &Path,
+        pieces: impl Iterator<Item = Cow<'a, [f32]>> + 'a,
+    ) -> Result<()> {
+        let mut tensors = vec![Tensor::vector("values", Dtype::F64, &self.values), self.u_tensor(pieces)];
         for (index, side) in self.features.sides.iter().enumerate() {
             tensors.extend(counted(&format!("terms.{index}"), &side.vocabulary, &side.totals));
             tensors.push(Tensor::vector(format!("terms.{index}.state"), Dtype::F64, &side.state));
@@ -56,17 +65,17 @@ impl Space {
     /// allowed where that stays within the tolerance that the SVD was given.
     fn is_saved_in_half(&self) -> bool {
         let spread = || (self.values[0] / self.values[self.rank() - 1]).powi(2);
-        self.u.values().len() >= LARGE && spread() / 1024.0 <= self.provenance.tolerance
+        self.features.term_count() * self.rank() >= LARGE && spread() / 1024.0 <= self.provenance.tolerance
     }
 
-    fn u_tensor(&self) -> Tensor<'_> {
-        let shape = vec![self.u.rows(), self.rank()];
-        let tensor = Tensor { shape, ..Tensor::vector("u", Dtype::F32, self.u.values()) };
-        if !self.is_saved_in_half() {
-            return tensor;
+    fn u_tensor<'a>(&self, pieces: impl Iterator<Item = Cow<'a, [f32]>> + 'a) -> Tensor<'a> {
+        let (name, shape) = ("u".to_owned(), vec![self.features.term_count(), self.rank()]);
+        if self.is_saved_in_half() {
+            let halves = pieces.map(|values| bytes(Vec::<f16>::from_f32_slice(&values).into()));
+            Tensor { name, dtype: Dtype::F16, shape, pieces: Box::new(halves) }
+        } else {
+            Tensor { name, dtype: Dtype::F32, shape, pieces: Box::new(pieces.map(bytes)) }
         }
-        let halve = |values| Cow::Owned(bytemuck::cast_slice(&Vec::<f16>::from_f32_slice(values)).to_vec());
-        Tensor { dtype: Dtype::F16, pieces: Box::new(self.u.values().chunks(1 << 16).map(halve)), ..tensor }
     }
 }
 
