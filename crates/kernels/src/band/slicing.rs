@@ -9,6 +9,7 @@ use rayon::prelude::*;
 
 use super::Band;
 use super::shifted::{LANES, Lanes, Shifted, rayleigh};
+use crate::pages::Rows;
 use crate::seeded;
 
 /// A bracket is this many times narrower than the distance to the next, so each step of inverse
@@ -76,7 +77,7 @@ impl Band {
             || Shifted::new(self),
             |shifted, places| self.inverse_iteration(shifted, &brackets, places),
         );
-        let (values, vectors): (Vec<Lanes>, Vec<Vec<Lanes>>) =
+        let (values, vectors): (Vec<Lanes>, Vec<Rows<f64>>) =
             groups.collect::<Option<Vec<_>>>()?.into_iter().unzip();
         let vectors = Mat::from_fn(self.size(), places.len(), |i, j| vectors[j / LANES][i][j % LANES]);
         Some((values.as_flattened()[..places.len()].to_vec(), vectors))
@@ -136,11 +137,11 @@ impl Band {
         shifted: &mut Shifted,
         brackets: &[Bracket],
         places: &[usize],
-    ) -> Option<(Lanes, Vec<Lanes>)> {
+    ) -> Option<(Lanes, Rows<f64>)> {
         shifted.factorize(&from_fn(|lane| brackets[places[lane.min(places.len() - 1)]].middle()));
         let mut rng = seeded(0);
-        let mut vectors: Vec<Lanes> =
-            (0..self.size()).map(|_| [rng.random_range(-1.0..1.0); LANES]).collect();
+        let mut vectors = Rows::zeros(self.size());
+        vectors.fill_with(|| [rng.random_range(-1.0..1.0); LANES]);
         for step in 1..=MOST_STEPS {
             shifted.iterate(&mut vectors);
             if step >= 6 && step % 2 == 0 {
