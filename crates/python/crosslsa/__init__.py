@@ -4,6 +4,7 @@
 `concepts`, `search`, `identify` and `pair` return dictionaries of columns, ready for `pandas.DataFrame`.
 """
 
+from importlib import import_module
 from typing import TYPE_CHECKING
 
 from ._native import (
@@ -20,7 +21,6 @@ from ._native import (
     train,
     words,
 )
-from ._svd import svds
 
 __all__ = [
     "ConvergenceError",
@@ -40,12 +40,12 @@ __all__ = [
 
 if TYPE_CHECKING:
     from ._estimator import TruncatedSVD as TruncatedSVD
+    from ._svd import svds
 else:
 
-    def __getattr__(name: str) -> type:
-        # scikit-learn is optional, and slow to import.
-        if name == "TruncatedSVD":
-            from ._estimator import TruncatedSVD
-
-            return TruncatedSVD
-        raise AttributeError(f"module 'crosslsa' has no attribute '{name}'")
+    def __getattr__(name: str) -> object:
+        # SciPy and scikit-learn take longer to import than most tasks take to run, and the second is optional.
+        module = {"svds": "._svd", "TruncatedSVD": "._estimator"}.get(name)
+        if module is None:
+            raise AttributeError(f"module 'crosslsa' has no attribute '{name}'")
+        return globals().setdefault(name, getattr(import_module(module, __name__), name))
