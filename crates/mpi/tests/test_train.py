@@ -42,7 +42,7 @@ def test_the_model_is_that_of_one_process(job, single, line, processes):
     assert many == one
 
     for name in ("many", "one"):
-        single(f"export {name}.model --as npy -o {name}")
+        single(f"export {name}.model --plugin ./twins.so --as npy -o {name}")
     assert Path("many/terms.tsv").read_text() == Path("one/terms.tsv").read_text()
     np.testing.assert_allclose(np.load("many/s.npy"), np.load("one/s.npy"), rtol=1e-3)
     np.testing.assert_allclose(np.load("many/u.npy"), np.load("one/u.npy"), atol=1e-2)
