@@ -11,9 +11,14 @@ use crate::blocks;
 pub fn write_market(out: &mut dyn Write, matrix: SparseView<f32>) -> io::Result<()> {
     writeln!(out, "{BANNER}\n{} {} {}", matrix.rows(), matrix.cols(), matrix.nnz())?;
     blocks::write(out, (matrix.outer_dims(), matrix.nnz()), |outer, text| {
-        for (inner, value) in matrix.outer_view(outer).iter().flat_map(|lane| lane.iter()) {
-            let (row, column) = if matrix.is_csr() { (outer, inner) } else { (inner, outer) };
-            writeln!(text, "{} {} {value}", row + 1, column + 1)?;
+        let (mut whole, mut real) = (itoa::Buffer::new(), zmij::Buffer::new());
+        for (inner, &value) in matrix.outer_view(outer).iter().flat_map(|lane| lane.iter()) {
+            for index in if matrix.is_csr() { [outer, inner] } else { [inner, outer] } {
+                text.extend_from_slice(whole.format(index + 1).as_bytes());
+                text.push(b' ');
+            }
+            text.extend_from_slice(real.format(value).trim_end_matches(".0").as_bytes());
+            text.push(b'\n');
         }
         Ok(())
     })
