@@ -1,4 +1,4 @@
-//! The iterative backends against the dense one, and against spectra that are known by construction.
+//! The other backends against the dense one, and against spectra that are known by construction.
 
 use crosslsa::kernels::{multiply, other_order, seeded};
 use crosslsa::{Dense, Engine, Error, Rank, Settings, Sparse, Svd};
@@ -6,7 +6,8 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use rand::RngExt;
 
-const ITERATIVE: [&str; 4] = ["lanczos", "lanczos:block=3", "lanczos:memory=0", "randomized"];
+/// The backends that square the matrix.
+const SQUARING: [&str; 5] = ["gram", "lanczos", "lanczos:block=3", "lanczos:memory=0", "randomized"];
 
 fn sparse(dense: &Dense<f64>) -> Sparse<f64> {
     let (mut offsets, mut indices, mut values) = (vec![0], Vec::new(), Vec::new());
@@ -107,7 +108,7 @@ fn check_spectrum(mut values: Vec<f64>, ranks: &[usize], tolerance: f64) {
     for (rows, columns) in [(values.len() + 30, values.len()), (values.len(), values.len() + 30)] {
         let matrix = with_spectrum(rows, columns, &values);
         for (backend, &rank) in
-            ITERATIVE.iter().flat_map(|backend| ranks.iter().map(move |rank| (backend, rank)))
+            SQUARING.iter().flat_map(|backend| ranks.iter().map(move |rank| (backend, rank)))
         {
             check(&matrix, &values, backend, rank, tolerance);
         }
@@ -159,8 +160,9 @@ fn a_flat_spectrum_and_every_tolerance() {
 fn entries_whose_squares_leave_the_range_of_floats() {
     let matrix = random(90, 70, 0.2, 1);
     let expected = solve(&matrix, "dense", 5, 1e-3).values;
-    for (backend, scale) in
-        ["dense", "lanczos", "randomized"].into_iter().flat_map(|name| [(name, 1e-200), (name, 1e200)])
+    for (backend, scale) in ["dense", "gram", "lanczos", "randomized"]
+        .into_iter()
+        .flat_map(|name| [(name, 1e-200), (name, 1e200)])
     {
         let found = solve(&matrix.map(|value| value * scale), backend, 5, 1e-3).values;
         assert!(
@@ -188,7 +190,7 @@ fn every_backend_and_the_transpose_give_the_same_signs() {
     for (rows, columns) in [(150, 90), (90, 90)] {
         let matrix = with_spectrum(rows, columns, &(0..90).map(|i| 0.9f64.powi(i)).collect::<Vec<_>>());
         let reference = solve(&matrix, "dense", 8, 1e-3).u.into_double();
-        for backend in ["dense", "lanczos", "randomized"] {
+        for backend in ["dense", "gram", "lanczos", "randomized"] {
             let direct = solve(&matrix, backend, 8, 1e-5).u;
             let turned = solve(&matrix.clone().transpose_into(), backend, 8, 1e-5).v.unwrap();
             for found in [direct.into_double(), turned.into_double()] {
@@ -217,7 +219,7 @@ proptest! {
     #[test] fn random_matrices_agree_with_the_dense_backend(rows in 1..260usize, columns in 1..260usize, density in 0.0..0.5f64, share in 0.0..1.0f64, seed: u64) {
         let (matrix, short) = (random(rows, columns, density.powi(3), seed), rows.min(columns));
         let values = solve(&matrix, "dense", short, 1e-3).values;
-        for backend in ITERATIVE {
+        for backend in SQUARING {
             check(&matrix, &values, backend, 1 + (share.powi(2) * short as f64) as usize, 1e-3);
         }
     }

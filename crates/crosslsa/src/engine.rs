@@ -12,6 +12,7 @@ pub fn registry() -> Registry {
         crosslsa_tokenizers::register(registry)?;
         crosslsa_weighting::register(registry)?;
         registry.register(crosslsa_svd_dense::component())?;
+        registry.register(crosslsa_svd_gram::component())?;
         registry.register(crosslsa_svd_lanczos::component())?;
         registry.register(crosslsa_svd_randomized::component())?;
         crosslsa_eval::register(registry)

@@ -4,11 +4,21 @@ use crosslsa_core::{Error, Result};
 use faer::diag::Diag;
 use faer::dyn_stack::{MemBuffer, MemStack};
 use faer::linalg::cholesky::llt::factor::{cholesky_in_place, cholesky_in_place_scratch};
+use faer::linalg::evd::tridiag::{tridiag_in_place, tridiag_in_place_scratch};
 use faer::linalg::evd::{ComputeEigenvectors, self_adjoint_evd, self_adjoint_evd_scratch};
+use faer::linalg::householder::{
+    apply_block_householder_sequence_on_the_left_in_place_scratch as reflect_scratch,
+    apply_block_householder_sequence_on_the_left_in_place_with_conj as reflect,
+};
 use faer::linalg::matmul::matmul;
 use faer::linalg::svd::{ComputeSvdVectors, svd_scratch};
 use faer::linalg::triangular_inverse::invert_upper_triangular;
-use faer::{Accum, Mat, MatRef, Par};
+use faer::{Accum, Conj, Mat, MatRef, Par};
+
+use crate::Band;
+
+/// Reflections that are applied together.
+const REFLECTIONS: usize = 8;
 
 /// Threads for a job of about `work` multiply-adds: small ones lose more to waking them than they gain.
 fn threads(work: usize) -> Par {
@@ -38,6 +48,27 @@ pub fn eigen(matrix: MatRef<f64>, wanted: bool) -> Result<(Vec<f64>, Mat<f64>)> 
     self_adjoint_evd(matrix, values.as_mut(), output, par, MemStack::new(&mut memory), Default::default())
         .map_err(|_| not_finite())?;
     Ok((values.column_vector().iter().rev().copied().collect(), vectors.reverse_cols().to_owned()))
+}
+
+/// The first `count` pairs of [`eigen`] for a positive semidefinite `matrix`, in a fraction of the time.
+/// They are those of its tridiagonal form, with the accuracy and the refusals of [`Band::eigenpairs`].
+pub fn leading_eigen(matrix: MatRef<f64>, count: usize) -> Option<(Vec<f64>, Mat<f64>)> {
+    let (size, below) = (matrix.nrows(), matrix.nrows().checked_sub(1).filter(|&below| below > 0)?);
+    let par = threads(size.pow(3));
+    let scratch = tridiag_in_place_scratch::<f64>(size, par, Default::default());
+    let mut memory = MemBuffer::new(scratch.or(reflect_scratch::<f64>(below, REFLECTIONS, count)));
+    let (mut reduced, mut blocks) = (matrix.to_owned(), Mat::zeros(REFLECTIONS, below));
+    tridiag_in_place(reduced.as_mut(), blocks.as_mut(), par, MemStack::new(&mut memory), Default::default());
+
+    let mut band = Band::default();
+    for i in 0..size {
+        let left = i.min(1);
+        band.push_block(reduced.submatrix(i, i - left, 1, left), reduced.submatrix(i, i, 1, 1));
+    }
+    let (values, mut vectors) = band.eigenpairs(0..count)?;
+    let (reflections, stack) = (reduced.submatrix(1, 0, below, below), MemStack::new(&mut memory));
+    reflect(reflections, blocks.as_ref(), Conj::No, vectors.subrows_mut(1, below), par, stack);
+    Some((values, vectors))
 }
 
 /// U, the singular values (descending) and V of the thin decomposition.

@@ -148,6 +148,26 @@ proptest! {
     }
 
     #[test]
+    fn a_band_of_whole_panels_agrees_with_the_dense_solver(blocks in 3..9usize, count in 1..40usize, seed: u64) {
+        let mut band = Band::default();
+        for block in 0..blocks {
+            let full = mat(&random(16, 16 * block.min(1), seed ^ block as u64));
+            let triangle = Mat::from_fn(16, full.ncols(), |i, j| if i <= j { full[(i, j)] } else { 0.0 });
+            let diagonal = mat(&random(16, 16, !seed ^ block as u64)) + Mat::<f64>::identity(16, 16) * 48.0;
+            band.push_block(triangle.as_ref(), diagonal.as_ref());
+        }
+        let dense = band.to_dense();
+        let (values, vectors) = small::eigen(dense.as_ref(), true).unwrap();
+        for found in [band.eigenpairs(0..count), small::leading_eigen(dense.as_ref(), count)] {
+            let (found, found_vectors) = found.unwrap();
+            for index in 0..count {
+                prop_assert!((found[index] - values[index]).abs() < 1e-9);
+                prop_assert!((found_vectors.col(index).transpose() * vectors.col(index)).abs() > 1.0 - 1e-10);
+            }
+        }
+    }
+
+    #[test]
     fn nearest_agrees_with_sorting(queries in 0..40usize, items in 0..1300usize, n in 0..9usize, seed: u64) {
         // Small whole numbers make the scores exact, and ties common.
         let whole = |rows, seed| { let dense = random(rows, 5, seed); Dense::from_fn(rows, 5, |i, j| (4.0 * dense.row(i)[j]).round()) };

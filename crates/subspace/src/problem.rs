@@ -1,7 +1,7 @@
 //! One stage's eigenproblem, and the one definition of having solved it.
 
-use crosslsa_core::{Error, Monitor, PANEL, Products, Result};
-use crosslsa_kernels::{Block, Orthonormalizer, Panels, Rng, Scalar, project_out};
+use crosslsa_core::{Dense, Error, Monitor, PANEL, Products, Result};
+use crosslsa_kernels::{Block, Orthonormalizer, Panels, Rng, Scalar, project_out, small, symmetric_inner};
 use faer::Mat;
 
 /// Finds the leading eigenpairs of a Gram matrix.
@@ -80,11 +80,33 @@ impl<T: Scalar> Problem<'_, T> {
         Ok(vectors)
     }
 
+    /// Orthonormal vectors that span all that is not locked.
+    pub fn whole_basis(&mut self) -> Result<Block<T>> {
+        let length = self.length();
+        if self.dimension() == length {
+            return Ok(Block::from_dense(&Dense::from_fn(length, length, |i, j| T::of(f64::from(i == j)))));
+        }
+        self.random_vectors(self.dimension(), Block::zeros(length, 0).view())
+    }
+
     /// Makes `block` orthonormal and orthogonal to `basis`, and returns the R of its QR factorisation.
     /// Directions that are lost in rounding become random ones.
     pub fn orthonormalize(&mut self, block: &mut Block<T>, basis: Panels<T>) -> Result<Mat<f64>> {
         let against = &[self.locked.view(), basis];
         Orthonormalizer { against, rng: &mut self.rng, sum_shares: &mut |_| {} }.run(block)
+    }
+
+    /// One Rayleigh-Ritz step with fresh products. It removes the rounding errors of the largest values from
+    /// the smallest, for much less than starting again in `f64`.
+    pub fn polish(&mut self, pairs: &mut Eigenpairs<T>) -> Result<()> {
+        let mut product = Block::zeros(self.length(), self.wanted);
+        self.orthonormalize(&mut pairs.vectors, product.covering(0..0))?;
+        self.apply(pairs.vectors.view(), &mut product)?;
+        let (values, rotation) =
+            small::eigen(symmetric_inner(pairs.vectors.view(), product.view()).as_ref(), true)?;
+        pairs.vectors.transform(rotation.as_ref());
+        pairs.values[..values.len()].copy_from_slice(&values);
+        Ok(())
     }
 
     /// The rounding error of a product, when this stage's largest eigenvalue is `largest`.

@@ -12,7 +12,7 @@ mod watch;
 use crosslsa_core::{
     Component, Monitor, Operator, PANEL, Parameter, Result, Shape, Svd, SvdBackend, SvdRequest,
 };
-use crosslsa_kernels::{Block, Scalar, small, symmetric_inner};
+use crosslsa_kernels::Scalar;
 use crosslsa_subspace::{Eigenpairs, Eigensolver, Problem};
 
 use crate::krylov::Krylov;
@@ -93,7 +93,7 @@ impl Eigensolver for Lanczos {
             let vectors = krylov.into_vectors(ritz.vectors.subcols(0, problem.wanted));
             let mut pairs = Eigenpairs { values: ritz.values, vectors, error };
             if rough {
-                polish(problem, &mut pairs)?;
+                problem.polish(&mut pairs)?;
             }
             return Ok(pairs);
         }
@@ -103,19 +103,6 @@ impl Eigensolver for Lanczos {
         let usual = 3 * wanted + 8 * self.block;
         self.capacity(dimension, wanted, self.block, dimension * size_of::<f32>()).min(usual)
     }
-}
-
-/// One Rayleigh-Ritz step with fresh products. It removes the rounding errors of the recurrence, for much
-/// less than starting again in `f64`.
-fn polish<T: Scalar>(problem: &mut Problem<T>, pairs: &mut Eigenpairs<T>) -> Result<()> {
-    let mut product = Block::zeros(problem.length(), problem.wanted);
-    problem.orthonormalize(&mut pairs.vectors, product.covering(0..0))?;
-    problem.apply(pairs.vectors.view(), &mut product)?;
-    let (values, rotation) =
-        small::eigen(symmetric_inner(pairs.vectors.view(), product.view()).as_ref(), true)?;
-    pairs.vectors.transform(rotation.as_ref());
-    pairs.values[..values.len()].copy_from_slice(&values);
-    Ok(())
 }
 
 impl SvdBackend for Lanczos {
@@ -128,6 +115,6 @@ impl SvdBackend for Lanczos {
         let digits = -request.tolerance.log10();
         let basis = ((1.8 + 0.35 * digits) * request.rank as f64 + 30.0 * digits).min(short);
         let sparse = 0.06 * shape.entries as f64 * basis;
-        Some(sparse + basis * basis * (0.012 * short + 0.1 * basis + 60.0) + 1e5)
+        Some(sparse + basis * (0.012 * short * basis + 30.0 * request.rank as f64 + 6e3) + 5e4)
     }
 }

@@ -8,7 +8,7 @@ use faer::{Mat, MatRef};
 use crate::krylov::Krylov;
 
 /// Below this size the dense solver is as fast as the band solver.
-pub(crate) const SMALL: usize = 128;
+pub(crate) const SMALL: usize = 48;
 
 /// How much of one basis vector the recurrence may leave in another, in `f32`.
 const LEAK: f64 = 5e-5;
