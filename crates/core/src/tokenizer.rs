@@ -26,6 +26,11 @@ pub trait Tokenizer: Send + Sync {
     ///
     /// A text's tokens depend on nothing but that text and `language`. No token is blank.
     fn tokenize(&self, language: &Language, texts: &[&str], tokens: &mut Tokens) -> Result<()>;
+
+    /// What the settings ask for that cannot be done in `language`. The user is told before a corpus is read.
+    fn shortfall(&self, _language: &Language) -> Option<String> {
+        None
+    }
 }
 
 /// The tokens of a batch of texts, in one buffer.

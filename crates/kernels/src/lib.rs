@@ -20,11 +20,11 @@ mod tall;
 pub use band::Band;
 pub use block::{Block, Panels};
 pub use columns::{leading_signs, scale_columns};
-pub use nearest::{Hit, TopN, cosine, dot, nearest, normalize_rows};
+pub use nearest::*;
 pub use operator::SparseOperator;
 pub use orthonormal::{Orthonormalizer, project_out};
 pub use pages::zeroed;
-pub use simd::{Scalar, simd_level};
+pub use simd::{Scalar, prefetch, simd_level, vectorized};
 pub use sparse::{multiply, other_order, split_by_entries};
 pub use tall::{inner, symmetric_inner};
 

@@ -49,6 +49,17 @@ pub(crate) fn enable<S: Simd, R>(simd: S, work: impl FnOnce() -> R) -> R {
     simd.vectorize(work)
 }
 
+/// Runs `work` compiled for the kernels' instruction set, as far as it and all that it calls are
+/// `#[inline(always)]`.
+#[inline(always)]
+pub fn vectorized<R>(work: impl FnOnce() -> R) -> R {
+    #[inline(always)]
+    fn kernel<S: Simd, R>(_: S, work: impl FnOnce() -> R) -> R {
+        work()
+    }
+    dispatch!(kernel(work))
+}
+
 /// A [`Real`] that the kernels can compute in.
 pub trait Scalar: Real {
     /// The spacing of the numbers at 1.
@@ -99,7 +110,7 @@ pub(crate) const fn tile<S: Simd, T>() -> usize {
 
 /// Asks for the cache line at `address`, which need not be valid.
 #[inline(always)]
-pub(crate) fn prefetch<T>(address: *const T) {
+pub fn prefetch<T>(address: *const T) {
     #[cfg(target_arch = "x86_64")]
     // SAFETY: a prefetch reads nothing, and SSE is a part of x86-64.
     unsafe {

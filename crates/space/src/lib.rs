@@ -30,7 +30,7 @@ pub use features::{Features, SideFeatures, Weighted, find_language};
 pub use model::{Dictionary, FORMAT_VERSION, Words, is_model};
 pub use peers::Peers;
 pub use pipeline::{Pipeline, Settings};
-pub use scan::tokenize;
+pub use scan::{number_documents, tokenize};
 pub use solver::{Decomposition, Solver};
 pub use space::{Provenance, Space};
 pub use stop_words::StopWords;

@@ -117,6 +117,9 @@ impl Pipeline {
     /// Reads all of `corpus`. A side with no terms is an error.
     pub(crate) fn scan<K: Keep>(&self, corpus: Corpus) -> Result<Scanned<K::Entry>> {
         let (origins, languages) = (corpus.sides(), self.stop_words.languages(corpus.languages())?);
+        for shortfall in languages.iter().filter_map(|language| self.tokenizer.shortfall(language)) {
+            self.monitor.notice(shortfall);
+        }
         let feed = Mutex::new(Feed { corpus: Some(corpus), batches: 0, segments: 0 });
         let lock = || feed.lock().unwrap_or_else(|poisoned| poisoned.into_inner());
         let work = |worker: usize| {
@@ -182,7 +185,7 @@ impl Pipeline {
 
 /// Numbers the documents that `labels` belong to, in the order in which they begin. Returns their ids,
 /// and the number for each label.
-pub(crate) fn number_documents<'a>(labels: impl Iterator<Item = &'a Segment>) -> (Vec<String>, Vec<u32>) {
+pub fn number_documents<'a>(labels: impl Iterator<Item = &'a Segment>) -> (Vec<String>, Vec<u32>) {
     let (mut ids, mut known) = (Vec::new(), foldhash::HashMap::default());
     let number = |label: &'a Segment| {
         let new = ids.len() as u32;
