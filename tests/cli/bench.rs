@@ -32,7 +32,7 @@ fn every_backend_is_scored_on_every_kind_of_data() {
         backend = "*"
         rank = 3"#;
     let rows = sandbox.write("plans/plan.toml", plan).rows("bench plans/plan.toml -o out");
-    assert_eq!(column(&rows, "status"), ["ok"; 15]);
+    assert_eq!(column(&rows, "status"), ["ok"; 20]);
     for row in &rows {
         assert!(row["error"].parse::<f64>().unwrap() <= 1e-3 && row["runs"] == "2", "{row:?}");
     }
@@ -85,7 +85,7 @@ fn each_stage_runs_alone_and_missing_data_is_a_skipped_row() {
 fn a_mistake_is_reported_with_its_line_before_anything_runs() {
     let sandbox = Sandbox::new();
     for (mistake, cause) in [
-        ("backend = \"lancsos\"", "choose from dense, lanczos"),
+        ("backend = \"lancsos\"", "choose from dense, gram"),
         ("backend = \"lanczos:blok=2\"", "blok"),
         ("weighting = [\"bm25\", \"bm26\"]", "bm26"),
         ("rank = 0", "no rank"),
