@@ -15,6 +15,7 @@ mod pages;
 mod simd;
 pub mod small;
 mod sparse;
+mod square;
 mod tall;
 
 pub use band::Band;

@@ -11,17 +11,12 @@ use pulp::Simd;
 use rayon::prelude::*;
 
 use crate::pages::Rows;
-use crate::simd::{dispatch, prefetch, tile, zero_row};
+use crate::simd::{dispatch, zero_row};
+use crate::square::{self, STRIP, Square};
 use crate::{Block, Panels, Scalar};
-
-/// Rows of a panel that stay in the first-level cache while the other panels stream past.
-const STRIP: usize = 128;
 
 /// Fewer multiply-adds than this are not worth another thread.
 const TASK_WORK: usize = 1 << 20;
-
-/// A 16 x 16 piece of a small matrix.
-type Square<T> = [Row<T>; PANEL];
 
 /// How many rows each thread takes of a product that costs `width` multiply-adds a row.
 fn share(rows: usize, width: usize) -> usize {
@@ -31,14 +26,6 @@ fn share(rows: usize, width: usize) -> usize {
 
 fn strips(rows: Range<usize>) -> impl Iterator<Item = Range<usize>> {
     rows.clone().step_by(STRIP).map(move |start| start..(start + STRIP).min(rows.end))
-}
-
-/// The processor's own prefetcher loses track of so many short streams.
-#[inline(always)]
-fn prefetch_next_strip<T>(row: &Row<T>) {
-    for line in (0..size_of::<Row<T>>()).step_by(64) {
-        prefetch(std::ptr::from_ref(row).wrapping_add(STRIP).wrapping_byte_add(line));
-    }
 }
 
 /// `a`ᵀ `b`.
@@ -84,20 +71,7 @@ fn add_inner<S: Simd, T: Scalar>(
         for i in 0..a.count() {
             for j in if symmetric { i } else { 0 }..b.count() {
                 let (left, right) = (&a.panel(i)[strip.clone()], &b.panel(j)[strip.clone()]);
-                let square = &mut squares[i * b.count() + j];
-                for first in (0..PANEL).step_by(tile::<S, T>()) {
-                    // Starting each strip from zero keeps the rounding error of a long sum small.
-                    let mut sums = [zero_row(); PANEL];
-                    for (left, right) in left.iter().zip(right) {
-                        prefetch_next_strip(left);
-                        for offset in 0..tile::<S, T>() {
-                            T::add_scaled(simd, &mut sums[offset], left[first + offset], right);
-                        }
-                    }
-                    for offset in 0..tile::<S, T>() {
-                        T::add_scaled(simd, &mut square[first + offset], T::one(), &sums[offset]);
-                    }
-                }
+                square::add_inner(simd, left, right, &mut squares[i * b.count() + j]);
             }
         }
     }
@@ -143,25 +117,7 @@ fn add_product<S: Simd, T: Scalar>(
     target: usize,
 ) {
     for (&(i, j), square) in small.places.iter().zip(small.values.as_chunks::<PANEL>().0) {
-        let mut from = tall[i].chunks_exact(tile::<S, T>());
-        let mut to = product[j][target..][..tall[i].len()].chunks_exact_mut(tile::<S, T>());
-        for (from, to) in (&mut from).zip(&mut to) {
-            let mut sums = [zero_row(); PANEL];
-            for (index, factors) in square.iter().enumerate() {
-                for row in 0..tile::<S, T>() {
-                    T::add_scaled(simd, &mut sums[row], from[row][index], factors);
-                }
-            }
-            for row in 0..tile::<S, T>() {
-                prefetch_next_strip(&from[row]);
-                T::add_scaled(simd, &mut to[row], T::one(), &sums[row]);
-            }
-        }
-        for (from, to) in from.remainder().iter().zip(to.into_remainder()) {
-            for (&value, factors) in from.iter().zip(square) {
-                T::add_scaled(simd, to, value, factors);
-            }
-        }
+        square::add_product(simd, tall[i], square, &mut product[j][target..]);
     }
 }
 

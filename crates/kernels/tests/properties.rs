@@ -51,12 +51,31 @@ fn assert_close(found: Mat<f64>, expected: Mat<f64>, tolerance: f64) {
     assert!(error <= tolerance * expected.norm_max().max(1.0), "off by {error}");
 }
 
+/// Two rows in three are `density` full, and the third is nearly empty.
+fn crowded_matrix(rows: usize, columns: usize, density: f64) -> Sparse {
+    let (mut rng, mut offsets, mut indices) = (seeded(3), vec![0], Vec::new());
+    for row in 0..rows {
+        indices.extend(
+            (0..columns as u32).filter(|_| rng.random_bool(if row % 3 == 0 { 0.02 } else { density })),
+        );
+        offsets.push(indices.len());
+    }
+    let values = indices.iter().map(|_| rng.random_range(-1.0..1.0)).collect();
+    Sparse::new((rows, columns), offsets, indices, values)
+}
+
 #[test]
-fn gram_products_are_right_when_tiled_and_shared_among_threads() {
-    for (threads, columns) in [(1, 700), (3, 3000), (5, 9000)] {
-        let (matrix, x) = (zipf_matrix(30_000, columns, 1), random(columns, 16, 2));
+fn gram_products_are_right_when_tiled_full_or_shared_among_threads() {
+    for (threads, matrix) in [
+        (1, zipf_matrix(30_000, 700, 1)),
+        (3, zipf_matrix(30_000, 3000, 1)),
+        (5, zipf_matrix(30_000, 9000, 1)),
+        (1, crowded_matrix(50, 7, 1.0)),
+        (3, crowded_matrix(1000, 301, 0.5)),
+    ] {
+        let x = random(matrix.cols(), 16, 2);
         let (operator, mut product) =
-            (SparseOperator::new((&matrix).into()).unwrap(), Block::zeros(columns, 16));
+            (SparseOperator::new((&matrix).into()).unwrap(), Block::zeros(matrix.cols(), 16));
         rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap().install(|| {
             operator
                 .single(1.0)

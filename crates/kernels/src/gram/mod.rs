@@ -3,15 +3,18 @@
 //! Each row m adds m (m·x) to the product: a gather, then a scatter while its entries are still in cache.
 //! Rows with one entry add only to the diagonal of MᵀM. The long rows, such as those of frequent words, hold
 //! most of the entries; they are cut into tiles of columns, so that the part of x in use stays in cache.
+//! Rows that are mostly full are multiplied as a dense matrix.
 
+mod full;
 mod runs;
 
 use std::ops::Range;
 
-use crosslsa_core::{Real, Row, SparseView};
+use crosslsa_core::{PANEL, Real, Row, SparseView};
 use pulp::Simd;
 use rayon::prelude::*;
 
+use self::full::Full;
 use self::runs::Runs;
 use crate::pages::Rows;
 use crate::simd::{dispatch, zero_row};
@@ -43,6 +46,7 @@ pub(crate) struct Gram<T> {
 
 /// One thread's rows.
 struct Part<T> {
+    full: Full<T>,
     short: Runs<T>,
     /// The pieces of the long rows in each tile.
     tiles: Vec<Runs<T>>,
@@ -92,6 +96,10 @@ impl<T: Scalar> Part<T> {
         let tiles = bytes.div_ceil(tile_bytes);
         let is_long = |span: &Range<usize>| tiles > 1 && span.len() >= piece * tiles;
         let spans = rows.map(|row| offsets[row]..offsets[row + 1]).filter(|span| span.len() > 1);
+        // From half full, a row is faster and smaller without its indices, if there are enough to fill a panel.
+        let is_full = |span: &Range<usize>| 2 * span.len() >= matrix.cols();
+        let full = Some(Vec::from_iter(spans.clone().filter(is_full))).filter(|full| full.len() >= PANEL);
+        let spans = spans.filter(|span| full.is_none() || !is_full(span));
         let short = Runs::new(matrix, scale, spans.clone().filter(|span| !is_long(span)).enumerate());
 
         let mut rest: Vec<Range<usize>> = spans.filter(is_long).collect();
@@ -105,12 +113,19 @@ impl<T: Scalar> Part<T> {
             };
             Runs::new(matrix, scale, rest.iter_mut().map(cut).collect::<Vec<_>>().into_iter().enumerate())
         });
-        Self { short, tiles: tiles.collect(), dots: Rows::zeros(rest.len()) }
+        let tiles = tiles.collect();
+        Self {
+            full: Full::new(matrix, scale, &full.unwrap_or_default()),
+            short,
+            tiles,
+            dots: Rows::zeros(rest.len()),
+        }
     }
 }
 
 #[inline(always)]
 fn add_part<S: Simd, T: Scalar>(simd: S, part: &mut Part<T>, x: &[Row<T>], sum: &mut [Row<T>]) {
+    part.full.gather_and_scatter(simd, x, sum);
     part.dots.fill(zero_row());
     for tile in &part.tiles {
         tile.gather(simd, x, &mut part.dots);
