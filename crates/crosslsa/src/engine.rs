@@ -61,9 +61,13 @@ impl Engine {
         pipeline.weigh(pipeline.count(corpus)?)
     }
 
+    /// The SVD backend, tolerance and seed of `settings`, ready for any [`Operator`](crosslsa_core::Operator).
+    pub fn solver(&self, settings: &Settings) -> Result<Solver> {
+        Solver::new(&self.registry, settings.svd.as_ref(), settings.tolerance, settings.seed)
+    }
+
     /// The truncated SVD of `matrix`, with the backend, rank, tolerance and seed of `settings`.
     pub fn svd<'a>(&self, matrix: impl Into<MatrixView<'a>>, settings: &Settings) -> Result<Decomposition> {
-        let solver = Solver::new(&self.registry, settings.svd.as_ref(), settings.tolerance, settings.seed)?;
-        solver.decompose(&SparseOperator::new(matrix.into())?, settings.rank, &self.monitor)
+        self.solver(settings)?.decompose(&SparseOperator::new(matrix.into())?, settings.rank, &self.monitor)
     }
 }

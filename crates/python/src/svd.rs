@@ -86,7 +86,7 @@ impl<'a> Call<'a> {
             self.pattern.view(values, |matrix| {
                 // V is the left factor of the transpose, so U need not be computed.
                 let transpose = SparseOperator::new(T::wrap(matrix.transpose_into()))?;
-                let solver = engine.pipeline(&self.settings)?.solver;
+                let solver = engine.solver(&self.settings)?;
                 let svd = solver.decompose_left(&transpose, self.settings.rank, &engine.monitor)?.svd;
                 drop(svd.v);
                 let (v, by_rows) = (in_precision::<T>(svd.u), matrix.is_csc().then(|| other_order(matrix)));
