@@ -1,6 +1,6 @@
-//! What the iterative SVD backends of crosslsa share.
+//! What the SVD backends of crosslsa share, apart from the dense one.
 //!
-//! Both find eigenvectors of the Gram matrix G = MᵀM, where M is the tall one of A and Aᵀ, so all their
+//! They find eigenvectors of the Gram matrix G = MᵀM, where M is the tall one of A and Aᵀ, so all their
 //! dense work is on the shorter side. Squaring is what makes them fast, and it is also what loses the
 //! values far below the first. This crate makes it safe:
 //!

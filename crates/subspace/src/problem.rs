@@ -6,7 +6,7 @@ use faer::Mat;
 
 /// Finds the leading eigenpairs of a Gram matrix.
 pub trait Eigensolver {
-    /// Iterates until [`Problem::error`] is within the tolerance.
+    /// Finds the wanted pairs, with a [`Problem::error`] within the tolerance.
     fn solve<T: Scalar>(&self, problem: &mut Problem<T>) -> Result<Eigenpairs<T>>;
 
     /// How many vectors of length `dimension` it holds at once, to find `wanted`.
