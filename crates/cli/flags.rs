@@ -70,11 +70,8 @@ impl TextFlags {
 
     /// The files that these flags read.
     pub fn paths(&self) -> Vec<PathBuf> {
-        let path = |input| match input {
-            Input::Side(side) => side.path,
-            Input::File(path) => path,
-        };
-        self.stopwords.iter().filter_map(|source| source.parse().ok()).map(path).collect()
+        let inputs = self.stopwords.iter().filter_map(|source| source.parse::<Input>().ok());
+        inputs.map(|input| input.path().to_owned()).collect()
     }
 }
 

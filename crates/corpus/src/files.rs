@@ -29,7 +29,8 @@ impl FromStr for Input {
 }
 
 impl Input {
-    fn path(&self) -> &Path {
+    /// The file or directory.
+    pub fn path(&self) -> &Path {
         match self {
             Self::Side(Side { path, .. }) | Self::File(path) => path,
         }

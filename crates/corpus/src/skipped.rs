@@ -22,11 +22,6 @@ impl Skipped {
         }
     }
 
-    /// How many items were skipped.
-    pub fn count(&self) -> u64 {
-        self.count
-    }
-
     /// Gives the notice `ORIGIN: skipped 2 NOUNs REASON (7, 9)`, unless nothing was skipped.
     pub fn report(&self, monitor: &Monitor, origin: impl Display, noun: &str, reason: &str) {
         let Self { count, examples } = self;

@@ -40,7 +40,7 @@ impl Text {
     }
 
     /// Decodes a format that may name its encoding after `key`, somewhere `within` its first bytes.
-    pub fn declared(source: Source, key: &str, within: u64) -> Result<Self> {
+    pub(crate) fn declared(source: Source, key: &str, within: u64) -> Result<Self> {
         let (head, source) = source::head(source, within)?;
         let label = memmem::find(&head, key.as_bytes()).and_then(|at| {
             head[at + key.len()..].split(|byte| b"\"'\\;>/ ".contains(byte)).find(|word| !word.is_empty())
@@ -56,7 +56,7 @@ impl Text {
     }
 
     /// The line of the next byte, from 1. It is counted on demand, so keep it for messages.
-    pub fn line(&self) -> u64 {
+    pub(crate) fn line(&self) -> u64 {
         self.line_at(self.start)
     }
 

@@ -56,8 +56,9 @@ pub fn read(mut lines: Lines) -> Result<Vec<Sense>> {
 }
 
 fn parse(line: &str) -> Option<Sense> {
-    let (head, gloss) = line.split_once('|')?;
-    let mut fields = head.split(' ').filter(|field| !field.is_empty());
+    let bar = memchr::memchr(b'|', line.as_bytes())?;
+    let (head, gloss) = (&line[..bar], &line[bar + 1..]);
+    let mut fields = head.split_ascii_whitespace();
     let mut sense = Sense::new(&[fields.next()?, "-", fields.nth(1)?].concat());
     sense.part_of_speech?;
     for _ in 0..u8::from_str_radix(fields.next()?, 16).ok()? {

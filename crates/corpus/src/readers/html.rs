@@ -64,7 +64,7 @@ fn visible_text(page: &str) -> String {
         tokenizer.set_state(state);
     }
     drop(tokenizer);
-    String::from_utf8_lossy(text.trim_ascii_end()).into_owned()
+    encoding_rs::UTF_8.decode_without_bom_handling(text.trim_ascii_end()).0.into_owned()
 }
 
 fn push_words(text: &mut Vec<u8>, words: &[u8]) {

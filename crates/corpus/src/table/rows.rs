@@ -106,18 +106,21 @@ impl Rows {
 
     /// Splits a row as RFC 4180 has it, taking more lines while a quoted cell is open.
     fn split_quoted(&mut self, first_line: u64) -> Result<Vec<String>> {
-        let (mut quotes, mut length) = (0, 0);
-        for extra_lines in 0.. {
-            quotes += memchr_iter(b'"', self.text.as_bytes()).count();
+        if let Some(cells) = self.splitter.feed(&self.text) {
+            return Ok(cells);
+        }
+        let (mut quotes, mut length) = (self.text.matches('"').count(), self.text.len());
+        while self.next_line()?.is_some() {
+            quotes += self.text.matches('"').count();
             length += self.text.len() + 1;
             if length > RECORD_BYTES {
                 return Err(limits::too_long(self.path(), first_line, "row"));
             }
             match self.splitter.feed(&self.text) {
+                Some(cells) if quotes.is_multiple_of(2) => return Ok(cells),
                 // The parser is lenient: a stray quote would swallow rows up to the next one.
-                Some(cells) if extra_lines == 0 || quotes.is_multiple_of(2) => return Ok(cells),
-                None if self.next_line()?.is_some() => {}
-                _ => break,
+                Some(_) => break,
+                None => {}
             }
         }
         Err(Error::at_line(self.path(), first_line, "a quote opens a cell here and is not closed"))
