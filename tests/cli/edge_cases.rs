@@ -83,6 +83,17 @@ fn a_last_document_with_no_word_is_counted_and_keeps_its_column() {
 }
 
 #[test]
+fn a_side_that_has_no_stemmer_is_named_and_the_other_is_stemmed() {
+    let sandbox = Sandbox::new();
+    sandbox.write("en", "rains\nbooks\n").write("sw", "mvua\nvitabu\n").write("query", "raining\n");
+    let train = |tokenizer| sandbox.run(&format!("train en=en sw=sw --tokenizer {tokenizer} -o model")).1;
+    assert!(!train("word").contains("stemmer"));
+    let notices = train("word:stem=true");
+    assert!(notices.contains("no stemmer for `sw`") && !notices.contains("`en`"), "{notices}");
+    assert_eq!(links(&sandbox.rows("search model en=query sw=sw --top 1")), [("1", "1")]);
+}
+
+#[test]
 fn a_threshold_that_removes_everything_is_named() {
     let (rows, notices) = Sandbox::with_demo().run(&format!("words {DEMO} --min-score 1"));
     assert!(rows.is_empty() && notices.contains("no candidate with a score of 1"), "{notices}");

@@ -41,6 +41,16 @@ impl Tokenizer for Words {
         }
         Ok(())
     }
+
+    // No error, since the other sides of the corpus may have a stemmer.
+    fn shortfall(&self, language: &Language) -> Option<String> {
+        (self.stem && Stems::of(language).is_none()).then(|| {
+            format!(
+                "there is no stemmer for `{}`, so its words stay whole; `char` suits any language",
+                language.tag
+            )
+        })
+    }
 }
 
 /// A stemmer that remembers its answers, because most words of a batch are repeats.
