@@ -37,11 +37,14 @@ fn a_bad_key_is_refused_before_a_byte_is_written() {
     assert_eq!(vectors(&[""], true), Err(Vec::new()));
 }
 
+/// A large number has an exponent, which the field `integer` forbids.
 #[test]
-fn a_large_count_is_written_in_plain_digits() {
+fn whole_counts_are_declared_real() {
     let mut text = Vec::new();
     matrix::write_market(&mut text, Sparse::new((1, 1), vec![0, 1], vec![0], vec![1e16]).view()).unwrap();
-    assert!(text.ends_with(b"\n1 1 10000000000000000\n"));
+    let text = String::from_utf8(text).unwrap();
+    assert!(text.starts_with("%%MatrixMarket matrix coordinate real general\n"));
+    assert_eq!(text.split_whitespace().last().unwrap().parse(), Ok(1e16));
 }
 
 #[test]
