@@ -12,6 +12,7 @@ mod comparison;
 mod named;
 mod roman;
 mod rows;
+mod sentences;
 mod statistics;
 mod stems;
 mod stored;

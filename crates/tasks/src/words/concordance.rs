@@ -6,12 +6,10 @@ use rayon::prelude::*;
 
 use super::text::Text;
 use super::{Candidate, Direction, Translations, aligner};
-use crate::StoredCorpus;
+use crate::{StoredCorpus, sentences};
 
 /// A segment with a longer text, in bytes, is a document, and is shown a sentence at a time.
 const LONGEST: usize = 1000;
-/// A full stop this near the start of a sentence more likely ends an abbreviation.
-const SHORTEST: usize = 30;
 
 /// A passage and its translation.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -85,7 +83,7 @@ impl StoredCorpus {
         for Segment { texts, .. } in &self.segments {
             passages.firsts.push(passages.texts.len());
             if texts.iter().any(|text| text.len() > LONGEST) {
-                passages.texts.extend(sentences(&texts[side]));
+                passages.texts.extend(cut(&texts[side]));
             } else {
                 passages.texts.push(&texts[side]);
             }
@@ -105,16 +103,16 @@ impl StoredCorpus {
     }
 }
 
-/// Cuts `text` after the marks that end a sentence and, where there are none, at a space.
-fn sentences(text: &str) -> impl Iterator<Item = &str> {
-    let (mut length, mut previous) = (0, ' ');
-    text.split_inclusive(move |letter: char| {
-        length += letter.len_utf8();
-        let spaced = letter.is_whitespace();
-        let stop = "。！？".contains(letter) || spaced && ".!?।؟\n".contains(previous);
-        let ends = stop && length > SHORTEST || spaced && length > LONGEST / 2 || length > LONGEST;
-        (length, previous) = (if ends { 0 } else { length }, letter);
-        ends
+/// The sentences of `text`. One that is too long to show is cut again, at a space if it has any.
+fn cut(text: &str) -> impl Iterator<Item = &str> {
+    sentences::split(text).flat_map(|(sentence, _)| {
+        let mut length = 0;
+        sentence.split_inclusive(move |letter: char| {
+            length += letter.len_utf8();
+            let ends = letter.is_whitespace() && length > LONGEST / 2 || length > LONGEST;
+            length = if ends { 0 } else { length };
+            ends
+        })
     })
 }
 
@@ -123,11 +121,8 @@ mod tests {
     use super::*;
 
     #[test]
-    fn sentences_end_at_stops_but_not_inside_numbers_or_after_a_title() {
-        let text = "Dr. Sari paid 3.5 million for the old boat. 她在去年夏天买了一条很旧的船。It sank";
-        let expected =
-            ["Dr. Sari paid 3.5 million for the old boat. ", "她在去年夏天买了一条很旧的船。", "It sank"];
-        assert_eq!(Vec::from_iter(sentences(text)), expected);
-        assert!(sentences(&"字".repeat(5000)).all(|piece| piece.len() <= LONGEST + 3));
+    fn text_without_sentence_marks_is_cut_all_the_same() {
+        assert_eq!(Vec::from_iter(cut("Dr. Sari paid. It sank")), ["Dr. Sari paid. ", "It sank"]);
+        assert!(cut(&"字".repeat(5000)).all(|piece| piece.len() <= LONGEST + 3));
     }
 }
