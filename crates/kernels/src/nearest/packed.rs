@@ -1,0 +1,307 @@
+//! Estimates of all the dot products between the rows of two matrices.
+//!
+//! A row is packed into words of 32 bits. Where the processor multiplies bytes (AVX-512 VNNI), a word holds
+//! four numbers, rounded to 255 levels, and one instruction does four times the work. Elsewhere it holds
+//! one `f32`.
+
+use std::ops::Range;
+
+use crosslsa_core::{Dense, PANEL, Row};
+use pulp::Simd;
+use rayon::prelude::*;
+
+use super::dot;
+use crate::Scalar;
+use crate::pages::Rows;
+use crate::simd::{dispatch, tile, zero_row};
+
+/// The sums in registers are those of this many rows, and of up to this many panels of columns.
+const TILE: usize = 4;
+
+/// The rows of a matrix, laid out for [`products`](Self::products).
+pub struct Packed {
+    /// For each panel of rows, the first word of each, then the second, and so on.
+    words: Rows<f32>,
+    shape: (usize, usize),
+    /// The words in a row.
+    depth: usize,
+    roundings: Vec<Rounding>,
+}
+
+/// How a panel of rows was rounded.
+#[derive(Clone, Copy, Default)]
+struct Rounding {
+    /// The value of one level.
+    unit: Row<f32>,
+    /// The sum of the levels.
+    total: Row<i32>,
+    length: Row<f32>,
+    error: Row<f32>,
+}
+
+/// The length of a row, and at least its distance from its rounded form.
+#[derive(Clone, Copy)]
+pub(super) struct Size {
+    length: f32,
+    error: f32,
+}
+
+impl Size {
+    /// How far the estimated product of two rows may be from their [`dot`], by the Cauchy-Schwarz inequality.
+    #[inline(always)]
+    pub fn margin(self, other: Self) -> f32 {
+        self.error * other.length + (self.length + self.error) * other.error
+    }
+}
+
+impl Packed {
+    /// A range of rows must start at a multiple of this.
+    pub const ROWS: usize = TILE;
+    /// A range of columns must start at a multiple of this.
+    pub const COLUMNS: usize = TILE * PANEL;
+
+    /// Packs the rows of `dense`.
+    pub fn new(dense: &Dense) -> Self {
+        let depth = dense.columns().div_ceil(if bytes::available() { 4 } else { 1 }).max(1);
+        let panels = dense.rows().next_multiple_of(Self::COLUMNS) / PANEL;
+        let mut words = Rows::zeros(panels * depth);
+        let pack = |(panel, words): (usize, &mut [Row<f32>])| {
+            let mut rounding = Rounding::default();
+            for (lane, row) in (panel * PANEL..dense.rows()).take(PANEL).enumerate() {
+                rounding.pack(dense.row(row), lane, words);
+            }
+            rounding
+        };
+        let roundings: Vec<_> = words.par_chunks_mut(depth).enumerate().with_min_len(16).map(pack).collect();
+        Self { words, shape: (dense.rows(), dense.columns()), depth, roundings }
+    }
+
+    /// The number of rows.
+    pub fn rows(&self) -> usize {
+        self.shape.0
+    }
+
+    /// The numbers in a row.
+    pub fn columns(&self) -> usize {
+        self.shape.1
+    }
+
+    /// The size of `row`.
+    #[inline(always)]
+    pub(super) fn size(&self, row: usize) -> Size {
+        let Rounding { length, error, .. } = &self.roundings[row / PANEL];
+        Size { length: length[row % PANEL], error: error[row % PANEL] }
+    }
+
+    /// A size that no row exceeds.
+    pub(super) fn largest(&self) -> Size {
+        let most =
+            |figures: fn(&Rounding) -> Row<f32>| self.roundings.iter().flat_map(figures).fold(0.0, f32::max);
+        Size { length: most(|panel| panel.length), error: most(|panel| panel.error) }
+    }
+
+    /// For each of `rows`, its estimated products with the rows of `other` in `columns`. They lie in `room`.
+    pub fn products<'a>(
+        &self,
+        rows: Range<usize>,
+        other: &Self,
+        columns: Range<usize>,
+        room: &'a mut Vec<Row<f32>>,
+    ) -> impl Iterator<Item = &'a mut [f32]> + use<'a> {
+        assert!(rows.start.is_multiple_of(Self::ROWS) && columns.start.is_multiple_of(Self::COLUMNS));
+        assert!(self.columns() == other.columns() && !columns.is_empty());
+        let panels = columns.start / PANEL..columns.end.next_multiple_of(Self::COLUMNS) / PANEL;
+        let (height, width) = (rows.len(), panels.len());
+        room.resize(room.len().max(height.next_multiple_of(TILE) * width), zero_row());
+        let job = Job { left: self, rows, right: other, panels, products: room };
+        match bytes::available() {
+            true => bytes::multiply(job),
+            false => dispatch!(multiply_floats(job)),
+        }
+        room.chunks_exact_mut(width).take(height).map(move |row| &mut row.as_flattened_mut()[..columns.len()])
+    }
+
+    #[inline(always)]
+    fn panel(&self, panel: usize) -> &[Row<f32>] {
+        &self.words[panel * self.depth..][..self.depth]
+    }
+}
+
+impl Rounding {
+    /// Writes `row` to one `lane` of a panel's `words`.
+    fn pack(&mut self, row: &[f32], lane: usize, words: &mut [Row<f32>]) {
+        self.length[lane] = dot(row, row).sqrt();
+        // This covers the rounding of sums in `f32`, whatever their order.
+        self.error[lane] = self.length[lane] * (row.len() + 4) as f32 * f32::EPSILON;
+        if !bytes::available() {
+            return words.iter_mut().zip(row).for_each(|(word, &value)| word[lane] = value);
+        }
+        let unit = (row.iter().fold(0.0, |most, value| value.abs().max(most)) / 127.0).max(f32::MIN_POSITIVE);
+        let (words, mut squares) = (bytemuck::cast_slice_mut::<_, Row<[i8; 4]>>(words), 0.0);
+        for (place, &value) in row.iter().enumerate() {
+            let level = (value / unit + 0.5f32.copysign(value)) as i8;
+            words[place / 4][lane][place % 4] = level;
+            self.total[lane] += i32::from(level);
+            squares += (value - f32::from(level) * unit).powi(2);
+        }
+        self.unit[lane] = unit;
+        self.error[lane] += f32::sqrt(squares);
+    }
+}
+
+/// One call of [`Packed::products`].
+struct Job<'a> {
+    left: &'a Packed,
+    rows: Range<usize>,
+    right: &'a Packed,
+    panels: Range<usize>,
+    products: &'a mut [Row<f32>],
+}
+
+/// What the words mean.
+trait Arithmetic: Copy {
+    /// The sums of one row with a panel.
+    type Sums: Copy;
+
+    fn start(self, panel: &Rounding) -> Self::Sums;
+
+    fn add(self, sums: &mut Self::Sums, word: f32, panel: &Row<f32>);
+
+    /// The products, for a row whose levels are of this `unit`.
+    fn finish(self, sums: Self::Sums, unit: f32, panel: &Rounding) -> Row<f32>;
+}
+
+impl Job<'_> {
+    /// `PANELS` of the right side stay in the first-level cache while the left side passes them.
+    #[inline(always)]
+    fn run<A: Arithmetic, const PANELS: usize>(self, arithmetic: A) {
+        let Self { left, rows, right, panels, products } = self;
+        for first in panels.clone().step_by(PANELS) {
+            let columns: [_; PANELS] = std::array::from_fn(|panel| &right.panel(first + panel)[..left.depth]);
+            let roundings = &right.roundings[first..][..PANELS];
+            for top in rows.clone().step_by(TILE) {
+                let (own, lane) = (left.panel(top / PANEL), top % PANEL / TILE * TILE);
+                let mut sums = [[arithmetic.start(&roundings[0]); PANELS]; TILE];
+                for sums in &mut sums {
+                    for panel in 1..PANELS {
+                        sums[panel] = arithmetic.start(&roundings[panel]);
+                    }
+                }
+                for word in 0..left.depth {
+                    for row in 0..TILE {
+                        for panel in 0..PANELS {
+                            arithmetic.add(
+                                &mut sums[row][panel],
+                                own[word][lane + row],
+                                &columns[panel][word],
+                            );
+                        }
+                    }
+                }
+                let units = &left.roundings[top / PANEL].unit[lane..][..TILE];
+                for (row, (sums, &unit)) in (top - rows.start..).zip(sums.iter().zip(units)) {
+                    let products = &mut products[row * panels.len() + first - panels.start..][..PANELS];
+                    for panel in 0..PANELS {
+                        products[panel] = arithmetic.finish(sums[panel], unit, &roundings[panel]);
+                    }
+                }
+            }
+        }
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Floats<S>(S);
+
+impl<S: Simd> Arithmetic for Floats<S> {
+    type Sums = Row<f32>;
+
+    #[inline(always)]
+    fn start(self, _: &Rounding) -> Row<f32> {
+        zero_row()
+    }
+
+    #[inline(always)]
+    fn add(self, sums: &mut Row<f32>, word: f32, panel: &Row<f32>) {
+        f32::add_scaled(self.0, sums, word, panel);
+    }
+
+    #[inline(always)]
+    fn finish(self, sums: Row<f32>, _: f32, _: &Rounding) -> Row<f32> {
+        sums
+    }
+}
+
+#[inline(always)]
+fn multiply_floats<S: Simd>(simd: S, job: Job) {
+    if tile::<S, f32>() >= TILE * TILE {
+        job.run::<_, TILE>(Floats(simd))
+    } else {
+        job.run::<_, 1>(Floats(simd))
+    }
+}
+
+#[cfg(target_arch = "x86_64")]
+mod bytes {
+    use std::arch::x86_64::{__m512i, _mm512_dpbusd_epi32};
+
+    use bytemuck::cast;
+    use crosslsa_core::{PANEL, Row};
+
+    use super::{Arithmetic, Job, Rounding, TILE};
+    use crate::simd::ARCH;
+
+    pub fn available() -> bool {
+        matches!(*ARCH, pulp::Arch::V4(_)) && is_x86_feature_detected!("avx512vnni")
+    }
+
+    pub fn multiply(job: Job) {
+        #[target_feature(enable = "avx512f,avx512vnni")]
+        fn kernel(job: Job) {
+            job.run::<_, TILE>(Bytes);
+        }
+        assert!(available());
+        // SAFETY: the processor has these instructions.
+        unsafe { kernel(job) }
+    }
+
+    /// The instruction takes one factor as unsigned, so 128 is added to it, and taken off the sums at the start.
+    #[derive(Clone, Copy)]
+    struct Bytes;
+
+    impl Arithmetic for Bytes {
+        type Sums = __m512i;
+
+        #[inline(always)]
+        fn start(self, panel: &Rounding) -> __m512i {
+            let mut sums = panel.total;
+            sums.iter_mut().for_each(|sum| *sum = sum.wrapping_mul(-128));
+            cast(sums)
+        }
+
+        #[inline(always)]
+        fn add(self, sums: &mut __m512i, word: f32, panel: &Row<f32>) {
+            let unsigned = [word.to_bits() ^ 0x8080_8080; PANEL];
+            // SAFETY: only `multiply` makes a `Bytes`, once it has found the instruction.
+            *sums = unsafe { _mm512_dpbusd_epi32(*sums, cast(unsigned), cast(*panel)) };
+        }
+
+        #[inline(always)]
+        fn finish(self, sums: __m512i, unit: f32, panel: &Rounding) -> Row<f32> {
+            let (sums, mut products): (Row<i32>, _) = (cast(sums), panel.unit);
+            products.iter_mut().zip(sums).for_each(|(product, sum)| *product *= sum as f32 * unit);
+            products
+        }
+    }
+}
+
+#[cfg(not(target_arch = "x86_64"))]
+mod bytes {
+    pub fn available() -> bool {
+        false
+    }
+
+    pub fn multiply(_: super::Job) {
+        unreachable!("no row is packed as bytes");
+    }
+}
