@@ -63,6 +63,10 @@ fn the_aligner_recovers_a_known_dictionary_however_the_text_is_cut() {
     let (sandbox, text) = generated();
     assert!(accuracy(&sandbox, "qaa=a qab=b --dictionary gold") > 0.97);
 
+    let reversed = text.dictionary.iter().map(|link| format!("{} {}\n", link.target, link.source));
+    sandbox.write("reversed", String::from_iter(reversed));
+    assert!(accuracy(&sandbox, "qaa=a qab=b --from qab --dictionary reversed") > 0.97);
+
     sandbox.write("a", text.texts(0).join("\n")).write("b", text.texts(1).join("\n"));
     assert!(accuracy(&sandbox, "qaa=a qab=b --dictionary gold") > 0.97);
 

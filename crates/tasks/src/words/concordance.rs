@@ -49,15 +49,14 @@ impl StoredCorpus {
         let source = Text { offsets: &segment_offsets[0], ..Text::new(from.0) };
         let target = Text { offsets: &segment_offsets[1], ..Text::new(to.0) };
         let counterparts = aligner::counterparts(&source, &target, &pipeline.monitor)?;
-        let postings = source.postings();
 
         let holding =
             |offsets: &[usize], token: u32| offsets.partition_point(|&start| start <= token as usize) - 1;
         let examples = |candidate: &Candidate| {
-            let word = source.vocabulary.index(&candidate.source)? as u32;
+            let word = source.vocabulary.index(&candidate.source)?;
             let translation = target.vocabulary.index(&candidate.target)? as u32;
-            let pairs = postings.of(word).iter().filter_map(|&token| {
-                let mate = holding(&to.0.offsets, counterparts[token as usize]?);
+            let pairs = counterparts[word].iter().filter_map(|&(token, counterpart)| {
+                let mate = holding(&to.0.offsets, counterpart);
                 to.0.segment(mate)
                     .contains(&translation)
                     .then(|| (from.1.texts[holding(&from.0.offsets, token)], to.1.texts[mate], token))
@@ -80,7 +79,7 @@ impl StoredCorpus {
 
     fn passages(&self, side: usize) -> Passages<'_> {
         let mut passages = Passages::default();
-        for Segment { texts, .. } in &self.segments {
+        for Segment { texts, .. } in &*self.segments {
             passages.firsts.push(passages.texts.len());
             if texts.iter().any(|text| text.len() > LONGEST) {
                 passages.texts.extend(cut(&texts[side]));

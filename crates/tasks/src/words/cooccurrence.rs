@@ -45,7 +45,7 @@ impl Cooccurrence {
             let frequency = documents.len();
             for (document, weight) in documents {
                 let targets = entries(&self.target, document as usize);
-                tally.add_all(targets.map(|(target, other)| (target, weight * other)));
+                tally.add(targets.map(|(target, other)| (target, weight * other)));
             }
             let mut best = TopN::new(top);
             for (target, product) in tally.drain() {

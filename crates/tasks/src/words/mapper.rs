@@ -7,11 +7,11 @@ use rayon::prelude::*;
 
 use super::cooccurrence::Cooccurrence;
 use super::rare::drop_rare;
-use super::{Direction, Method, WordList, align};
+use super::{Direction, Method, WordList, align, align_both_ways};
 use crate::rows::entries;
 
-/// Source words between two reports of progress. No more rows of similarities ever exist at once.
-const BLOCK: usize = 8192;
+/// Source words between two reports of progress.
+const BLOCK: usize = 32_768;
 
 /// Ranks the words of the target language for any word of the source language.
 pub struct Mapper {
@@ -107,7 +107,13 @@ impl Mapper {
                 .try_for_each(|side| drop_rare(&mut encoded, side, pipeline.min_df))?;
         }
         let sides = direction.sides().map(|side| &encoded.sides[side]);
-        let scores = align(sides[0], sides[1], &pipeline.monitor)?;
+        // The links run from the earlier side, as in a model, so that the two give the same answers.
+        let scores = if direction.source < direction.target {
+            align(sides[0], sides[1], &pipeline.monitor)?
+        } else {
+            let [_, backward] = align_both_ways(sides[1], sides[0], &pipeline.monitor)?;
+            backward
+        };
         let [source, target] = sides.map(|side| WordList {
             tokenizer: pipeline.tokenizer.clone(),
             language: side.language.clone(),

@@ -19,7 +19,7 @@ use crosslsa_space::find_language;
 
 use crate::named::named;
 
-pub use self::aligner::align;
+pub use self::aligner::{align, align_both_ways};
 pub use self::collections::Collections;
 pub use self::concordance::Example;
 pub use self::exam::Exam;

@@ -5,30 +5,39 @@
 
 use std::ops::Range;
 
+use bytemuck::{Pod, Zeroable};
+
 use super::chain::{Path, Point};
-use super::lattice::Link;
+use super::lattice::Stretch;
 use crate::words::text::Text;
 
 /// Tokens on either side of the centre in a band at its narrowest: about a sentence.
 const NARROWEST: f32 = 24.0;
 /// The same at its widest, which keeps the cost of a very long segment linear.
-pub const WIDEST: f32 = 127.0;
+const WIDEST: f32 = 127.0;
+/// The most tokens in a band.
+pub const LONGEST: usize = 2 * WIDEST as usize + 2;
+/// A band is worked on in runs of this many tokens, so that no loop has a remainder.
+pub const RUN: usize = 16;
 /// Segments of up to this many target tokens are taken for sentences, and their bands never move.
 const SENTENCE: usize = 64;
 /// Less probable links do not guide the band.
 const CONFIDENT: f32 = 0.5;
+/// A band's reach is kept in a byte, as this many steps to a token.
+const STEPS: f32 = 5.0;
 
 /// A span of target positions, with a prior that favours its centre.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, Pod, Zeroable)]
+#[repr(C)]
 pub struct Band {
     start: u32,
-    length: u16,
-    /// Whether the band is not where it was when the token's links were chosen.
-    pub moved: bool,
     /// Counted from `start`.
     centre: f32,
-    /// One over the distance at which the prior halves.
-    steepness: f32,
+    length: u16,
+    /// The distance at which the prior halves.
+    reach: u8,
+    /// 1 if the band is not where it was when the token's links were chosen.
+    moved: u8,
 }
 
 impl Band {
@@ -38,16 +47,24 @@ impl Band {
         let radius = radius(segment.len(), round);
         let end = ((centre + radius + 1.0) as usize).min(segment.len());
         let start = ((centre - radius) as usize).min(end);
+        // Millions of tokens into a segment, an `f32` is rounded to more than one.
+        let end = end.min(start + LONGEST);
         Self {
             start: (segment.start + start) as u32,
             length: (end - start) as u16,
-            moved: true,
+            moved: 1,
             centre: centre - start as f32,
-            steepness: 1.0 / (length / 5.0).clamp(1.0, radius / 3.0),
+            reach: (STEPS * (length / 5.0).clamp(1.0, radius / 3.0) + 0.5) as u8,
         }
     }
 
+    #[inline(always)]
+    pub fn has_moved(&self) -> bool {
+        self.moved == 1
+    }
+
     /// The target positions.
+    #[inline(always)]
     pub fn span(&self) -> Range<usize> {
         self.start as usize..self.start as usize + usize::from(self.length)
     }
@@ -58,17 +75,20 @@ impl Band {
     }
 
     /// A Cauchy curve of height 1 at `offset` from the start: its long tails let word order differ.
-    #[inline]
+    #[inline(always)]
     pub fn prior(&self, offset: usize) -> f32 {
-        let distance = (offset as i32 as f32 - self.centre) * self.steepness;
+        let distance = (offset as i32 as f32 - self.centre) * (STEPS / f32::from(self.reach.max(1)));
         1.0 / (1.0 + distance * distance)
     }
 
-    /// Replaces `priors` by the prior at every offset.
-    #[inline]
-    pub fn priors(&self, priors: &mut Vec<f32>) {
-        priors.clear();
-        priors.extend((0..i32::from(self.length)).map(|offset| self.prior(offset as usize)));
+    /// Writes the prior at every offset.
+    #[inline(always)]
+    pub fn priors(&self, priors: &mut [f32; LONGEST]) {
+        for run in 0..self.span().len().div_ceil(RUN) {
+            for (lane, prior) in priors[run * RUN..][..RUN].iter_mut().enumerate() {
+                *prior = self.prior(run * RUN + lane);
+            }
+        }
     }
 }
 
@@ -86,23 +106,25 @@ pub fn extra_rounds(target: &Text) -> usize {
 }
 
 /// Lays the bands of one segment's tokens along `path`, for `round`.
-pub fn lay(bands: &mut [Band], target: &Range<usize>, path: &Path, round: usize) {
-    bands.iter_mut().zip(path.heights()).for_each(|(band, centre)| *band = Band::new(target, centre, round));
+pub fn lay(stretch: &mut Stretch, path: &Path, round: usize) {
+    for (node, centre) in stretch.nodes.iter_mut().zip(path.heights()) {
+        node.move_to(Band::new(&stretch.target, centre, round));
+    }
 }
 
-/// Moves the bands of a long segment onto the path of its tokens' `best` links, for `round`.
-pub fn recentre(bands: &mut [Band], target: &Range<usize>, best: &[Link], round: usize) {
+/// Moves the bands of a long segment onto the path of its tokens' best links, for `round`.
+pub fn recentre(stretch: &mut Stretch, round: usize) {
+    let Stretch { nodes, target, .. } = stretch;
     if target.len() <= SENTENCE {
-        return bands.iter_mut().for_each(|band| band.moved = false);
+        return nodes.iter_mut().for_each(|node| node.band.moved = 0);
     }
-    let confident = best.iter().zip(0..).filter(|(link, _)| link.weight >= CONFIDENT);
-    let point = |(link, source): (&Link, u32)| Point {
-        source,
-        target: link.position - target.start as u32,
-        weight: link.weight,
-    };
-    let path = Path::through(&Vec::from_iter(confident.map(point)), (bands.len(), target.len()));
-    lay(bands, target, &path, round);
+    let points = nodes.iter().zip(0..).map(|(node, source)| {
+        let best = node.best();
+        Point { source, target: (node.position(best) - target.start) as u32, weight: best.weight() }
+    });
+    let confident = Vec::from_iter(points.filter(|point| point.weight >= CONFIDENT));
+    let path = Path::through(&confident, (nodes.len(), target.len()));
+    lay(stretch, &path, round);
 }
 
 #[cfg(test)]
@@ -111,12 +133,13 @@ mod tests {
 
     #[test]
     fn bands_stay_inside_their_segment_and_are_never_wider_than_the_limit() {
-        for (tokens, length) in [(1, 1), (3, 0), (500, 2), (2, 3_000_000), (40, 40)] {
-            let (mut bands, segment) = (vec![Band::default(); tokens], 7..7 + length);
-            lay(&mut bands, &segment, &Path::through(&[], (tokens, length)), 0);
-            for span in bands.iter().map(Band::span) {
+        for (tokens, length) in [(1, 1), (3, 0), (500, 2), (2, 3_000_000), (999, 300_000_000), (40, 40)] {
+            let (nodes, segment) = (vec![Default::default(); tokens], 7..7 + length);
+            let mut stretch = Stretch { nodes, source: 0..tokens, target: segment.clone() };
+            lay(&mut stretch, &Path::through(&[], (tokens, length)), 0);
+            for span in stretch.nodes.iter().map(|node| node.band.span()) {
                 assert!(segment.start <= span.start && span.end <= segment.end);
-                assert!(span.len() <= 2 * WIDEST as usize + 2);
+                assert!(span.len() <= LONGEST);
                 assert_eq!(span.is_empty(), length == 0);
             }
         }

@@ -12,11 +12,13 @@
 
 use std::ops::Range;
 
+use crosslsa_kernels::{prefetch, vectorized};
 use rayon::prelude::*;
 
 use super::Stemmed;
 use super::band::{self, Band};
-use super::lattice::{LINKS, Lattice, Link};
+use super::lattice::{AHEAD, Lattice};
+use super::node::{LINKS, Link, Node};
 use super::spelling::Bigrams;
 use crate::words::tally::Tally;
 
@@ -26,10 +28,9 @@ const SMOOTHING: f32 = 0.02;
 const CHANCE_LIKENESS: f32 = 0.4;
 /// The odds that each unit of likeness beyond chance adds.
 const LIKENESS_ODDS: f32 = 0.15;
-/// The low bits of a weight that give way to the offset in the band, so that the two sort as one integer.
-const OFFSET_MASK: u32 = (2 * band::WIDEST as u32 + 2).next_power_of_two() - 1;
 
-/// All that the formula needs of a word.
+/// All that the formula needs of a word, in one cache line.
+#[repr(align(32))]
 struct Word {
     bigrams: Bigrams,
     stem: u32,
@@ -39,17 +40,24 @@ struct Word {
 }
 
 /// The words of both sides.
-pub struct Lexicon {
+pub struct Lexicon<'a> {
     source: Vec<Word>,
     target: Vec<Word>,
+    /// The stems of `target` again, where more of them fit in cache.
+    target_stems: &'a [u32],
     /// More than the number of any stem.
     stems: usize,
 }
 
-impl Lexicon {
-    pub fn new(source: Stemmed, target: Stemmed) -> Self {
+impl<'a> Lexicon<'a> {
+    pub fn new(source: Stemmed, target: Stemmed<'a>) -> Self {
         let stems = source.1.len() + target.1.len();
-        Self { source: describe(source, stems), target: describe(target, stems), stems }
+        Self {
+            source: describe(source, stems),
+            target: describe(target, stems),
+            target_stems: target.1,
+            stems,
+        }
     }
 
     /// Replaces each link's probability by its odds, and chooses new links where a band has moved.
@@ -61,7 +69,8 @@ impl Lexicon {
             word_counts: Tally::new(self.target.len()),
             stem_counts: Tally::new(self.stems),
             affinities: vec![0.0; if first_round { self.target.len() } else { 0 }],
-            odds: Vec::new(),
+            odds: [0.0; band::LONGEST],
+            rows: Vec::new(),
         };
         // Words are sorted, so those of one stem stand together.
         let families = self.source.chunk_by(|a, b| a.stem == b.stem).scan(0..0, |family, words| {
@@ -69,7 +78,12 @@ impl Lexicon {
             Some(family.clone())
         });
         // A bridge makes one `Pass` for each thread, where a split range would make one for each split.
-        families.par_bridge().for_each_init(pass, Pass::weigh_family);
+        families.par_bridge().for_each_init(pass, |pass, family| {
+            vectorized(
+                #[inline(always)]
+                || pass.weigh_family(family),
+            )
+        });
     }
 }
 
@@ -88,7 +102,7 @@ fn describe((text, stems): Stemmed, stem_limit: usize) -> Vec<Word> {
 
 /// One thread's share of the pass.
 struct Pass<'a> {
-    lexicon: &'a Lexicon,
+    lexicon: &'a Lexicon<'a>,
     lattice: &'a Lattice<'a>,
     first_round: bool,
     /// c(s, ·) and c(S, ·) of the source word in hand.
@@ -96,97 +110,112 @@ struct Pass<'a> {
     stem_counts: Tally,
     /// In the first round, its affinity with each word in its bands. A word recurs in many of them.
     affinities: Vec<f32>,
-    /// The prior, and then the odds, across one band.
-    odds: Vec<f32>,
+    /// Room for one band.
+    odds: [f32; band::LONGEST],
+    /// c(s, ·) of each word of the stem in hand, one after another.
+    rows: Vec<(u32, f32)>,
 }
 
 impl Pass<'_> {
+    #[inline(always)]
     fn weigh_family(&mut self, family: Range<u32>) {
         let (lexicon, lattice) = (self.lexicon, self.lattice);
-        let rows: Vec<_> = family.clone().map(|word| self.count(word)).collect();
-        for &(target, count) in rows.iter().flatten() {
-            self.stem_counts.add(lexicon.target[target as usize].stem, count);
+        let mut spans = Vec::with_capacity(family.len());
+        for word in family.clone() {
+            let start = self.rows.len();
+            self.count(word);
+            self.rows.extend(self.word_counts.drain());
+            spans.push(start..self.rows.len());
         }
-        for (word, row) in family.zip(rows) {
+        let stem = |&(target, count): &(u32, f32)| (lexicon.target_stems[target as usize], count);
+        self.stem_counts.add(self.rows.iter().map(stem));
+        for (word, span) in family.zip(spans) {
             let source = &lexicon.source[word as usize];
-            for (target, count) in row {
-                if self.first_round {
+            if self.first_round {
+                for at in span {
+                    if let Some(&(later, _)) = self.rows.get(at + AHEAD) {
+                        prefetch(&lexicon.target[later as usize]);
+                    }
+                    let (target, count) = self.rows[at];
                     self.affinities[target as usize] = self.affinity(source, target, count, 0.0);
-                } else {
-                    self.word_counts.add(target, count);
                 }
+            } else {
+                self.word_counts.add(self.rows[span].iter().copied());
             }
-            for token in lattice.tokens_of(word) {
-                self.weigh_token(source, token);
+            for (slot, ahead) in lattice.of(word) {
+                self.fetch(ahead.get().band);
+                let mut node = slot.get();
+                if node.band.has_moved() {
+                    self.choose(source, &mut node);
+                } else {
+                    node.links = self.reweigh(source, &node);
+                }
+                slot.set(node);
             }
             self.word_counts.clear();
         }
         self.stem_counts.clear();
+        self.rows.clear();
     }
 
-    /// c(s, ·) of `word`.
-    fn count(&mut self, word: u32) -> Vec<(u32, f32)> {
-        let Lattice { target, bands, links, .. } = self.lattice;
-        for token in self.lattice.tokens_of(word) {
+    /// Asks for the target tokens that are going to be read in `band`.
+    #[inline(always)]
+    fn fetch(&self, band: Band) {
+        let (tokens, span) = (self.lattice.target.tokens.as_ptr(), band.span());
+        for position in [span.start, span.start + span.len() / 3, span.end - span.len() / 3, span.end] {
+            prefetch(tokens.wrapping_add(position));
+        }
+    }
+
+    /// Sums c(s, ·) of `word`.
+    #[inline(always)]
+    fn count(&mut self, word: u32) {
+        for (slot, ahead) in self.lattice.of(word) {
+            self.fetch(ahead.get().band);
+            let Node { links, band, .. } = slot.get();
+            let targets = &self.lattice.target.tokens[band.span()];
             if self.first_round {
-                let band = &bands[token];
                 band.priors(&mut self.odds);
-                self.word_counts
-                    .add_all(target.tokens[band.span()].iter().copied().zip(self.odds.iter().copied()));
-            } else {
-                for link in links[token].live() {
-                    self.word_counts.add(target.tokens[link.position as usize], link.weight);
-                }
+                self.word_counts.add(targets.iter().zip(&self.odds).map(|(&word, &prior)| (word, prior)));
+            } else if !targets.is_empty() {
+                self.word_counts.add(links.iter().map(|link| (targets[link.offset()], link.weight())));
             }
         }
-        self.word_counts.drain().collect()
     }
 
-    fn weigh_token(&mut self, word: &Word, token: usize) {
-        let Lattice { target, bands, links, .. } = self.lattice;
-        let (band, span) = (&bands[token], bands[token].span());
-        let mut kept = links[token].get();
-        for link in &mut kept {
-            let position = link.position as usize;
-            link.weight = if link.weight > 0.0 && span.contains(&position) {
-                let target = target.tokens[position];
-                self.affinity(word, target, self.word_counts.get(target), link.weight)
-                    * band.prior(position - span.start)
-            } else {
-                0.0
-            };
+    /// The links of `node`, with their odds.
+    #[inline(always)]
+    fn reweigh(&self, word: &Word, node: &Node) -> [Link; LINKS] {
+        let mut links = node.links;
+        for link in &mut links {
+            let target = self.lattice.target.tokens[node.position(*link)];
+            let affinity = self.affinity(word, target, self.word_counts.get(target), link.weight());
+            let odds = if link.weight() > 0.0 { affinity * node.band.prior(link.offset()) } else { 0.0 };
+            *link = Link::new(odds, link.offset());
         }
-        links[token].set(if band.moved { self.choose(word, band, kept) } else { kept });
+        links
     }
 
-    /// The best links in all of `band`, where those `kept` are already weighed.
-    fn choose(&mut self, word: &Word, band: &Band, kept: [Link; LINKS]) -> [Link; LINKS] {
-        let span = band.span();
-        let mut odds = std::mem::take(&mut self.odds);
-        band.priors(&mut odds);
-        for (odds, &target) in odds.iter_mut().zip(&self.lattice.target.tokens[span.clone()]) {
-            *odds *= if self.first_round {
-                self.affinities[target as usize]
-            } else {
-                self.affinity(word, target, self.word_counts.get(target), 0.0)
-            };
-        }
-        for link in kept.iter().filter(|link| link.weight > 0.0) {
-            odds[link.position as usize - span.start] = link.weight;
-        }
-        // Positive floats sort as their bits do, so an insertion is a few minima and maxima.
-        let mut best = [0; LINKS];
-        for (offset, odds) in odds.iter().enumerate() {
-            let mut key = odds.to_bits() & !OFFSET_MASK | offset as u32;
-            for place in &mut best {
-                (*place, key) = (key.max(*place), key.min(*place));
+    /// Gives `node` the best links in all of its band.
+    #[inline(always)]
+    fn choose(&mut self, word: &Word, node: &mut Node) {
+        let targets = &self.lattice.target.tokens[node.band.span()];
+        if self.first_round {
+            for (odds, &target) in self.odds.iter_mut().zip(targets) {
+                *odds = self.affinities[target as usize];
+            }
+        } else {
+            // Each place holds its own link's probability until it gets the affinity.
+            self.odds.fill(0.0);
+            for link in node.links.iter().filter(|link| link.weight() > 0.0) {
+                self.odds[link.offset()] = link.weight();
+            }
+            for (offset, &target) in targets.iter().enumerate() {
+                self.odds[offset] =
+                    self.affinity(word, target, self.word_counts.get(target), self.odds[offset]);
             }
         }
-        self.odds = odds;
-        best.map(|key| Link {
-            position: span.start as u32 + (key & OFFSET_MASK),
-            weight: f32::from_bits(key & !OFFSET_MASK),
-        })
+        node.keep_best(&mut self.odds);
     }
 
     /// The formula above, for two words with this `count` and a link whose probability is `own`.

@@ -7,30 +7,32 @@
 //!    dense array, is used to weigh its tokens' links, and is then forgotten.
 //! 2. [`matching`] visits one segment at a time, and turns the weights into probabilities.
 //!
+//! The links of the last round are summed into [`evidence`], from which [`ranking`] scores the translations.
+//!
 //! A token looks only inside its [`band`] and keeps only its best few links, so time and memory are linear
 //! in the text, however it is cut into segments. Every sum is taken in text order by one thread, so the
 //! result does not depend on the number of threads.
 
 mod band;
 mod chain;
+mod evidence;
 mod landmarks;
 mod lattice;
 mod lexical;
 mod matching;
+mod node;
 mod ranking;
 mod spelling;
 
 use crosslsa_core::{Error, Monitor, Result, Sparse, memory};
 use crosslsa_space::EncodedSide;
-use rayon::prelude::*;
 
-use self::band::Band;
 use self::chain::Path;
 use self::lattice::{Lattice, Stretch};
 use self::lexical::Lexicon;
-use self::ranking::Ranking;
+use self::node::Node;
 use super::text::Text;
-use crate::{rows, stems};
+use crate::stems;
 
 /// More rounds than this change almost no first candidate.
 const ROUNDS: usize = 3;
@@ -45,21 +47,23 @@ const STEM: usize = 4;
 /// term's translations, and its scores sum to less than 1.
 pub fn align(source: &EncodedSide, target: &EncodedSide, monitor: &Monitor) -> Result<Sparse> {
     let (source, target) = rayon::join(|| Text::new(source), || Text::new(target));
-    let lattice = link(&source, &target, monitor)?;
-    let ranking = Ranking::new(&lattice);
-    let row = |word: usize| {
-        let mut hits = ranking.candidates(word as u32);
-        hits.sort_unstable_by_key(|hit| hit.index);
-        hits
-    };
-    let lists: Vec<_> = (0..source.vocabulary.len()).into_par_iter().with_max_len(64).map(row).collect();
-    let entries = lists.iter().map(|hits| hits.iter().map(|hit| (hit.index, hit.score)));
-    Ok(rows::stack(entries, target.vocabulary.len()))
+    let [evidence] = evidence::gather(&link(&source, &target, monitor)?);
+    Ok(ranking::rank(evidence, &source, &target))
 }
 
-/// For each source token, the target token at the same point of the translation, if there is any.
-pub(super) fn counterparts(source: &Text, target: &Text, monitor: &Monitor) -> Result<Vec<Option<u32>>> {
-    Ok(link(source, target, monitor)?.bands.iter().map(Band::middle).collect())
+/// What [`align`] learns, and the dictionary from `target` to `source` that the same links give.
+pub fn align_both_ways(source: &EncodedSide, target: &EncodedSide, monitor: &Monitor) -> Result<[Sparse; 2]> {
+    let (source, target) = rayon::join(|| Text::new(source), || Text::new(target));
+    let [forward, backward] = evidence::gather(&link(&source, &target, monitor)?);
+    Ok([ranking::rank(forward, &source, &target), ranking::rank(backward, &target, &source)])
+}
+
+/// For each source word its tokens, each with the target token at the same point of the translation.
+pub(super) fn counterparts(source: &Text, target: &Text, monitor: &Monitor) -> Result<Vec<Vec<(u32, u32)>>> {
+    let lattice = link(source, target, monitor)?;
+    let pair = |node: Node| Some((node.token, node.band.middle()?));
+    let pairs = |word| lattice.of(word).filter_map(|(slot, _)| pair(slot.get())).collect();
+    Ok((0..source.counts.len() as u32).map(pairs).collect())
 }
 
 fn link<'a>(source: &'a Text, target: &'a Text, monitor: &Monitor) -> Result<Lattice<'a>> {
@@ -73,18 +77,23 @@ fn link<'a>(source: &'a Text, target: &'a Text, monitor: &Monitor) -> Result<Lat
     let (stems, _) = stems::number(words.map(|word| stems::prefix(word, STEM)));
     let stems = stems.split_at(source.vocabulary.len());
     let (source_side, target_side) = ((source, stems.0), (target, stems.1));
-    let (mut lattice, lexicon) =
+    let (lattice, lexicon) =
         rayon::join(|| Lattice::new(source, target), || Lexicon::new(source_side, target_side));
-    lattice.stretches().for_each(|stretch| {
-        let path = first_path(&stretch, source_side, target_side);
-        band::lay(stretch.bands, &stretch.target, &path, 0);
-    });
+    lattice.update_segments(
+        || (),
+        |(), stretch| {
+            for (node, token) in stretch.nodes.iter_mut().zip(stretch.source.clone()) {
+                node.token = token as u32;
+            }
+            band::lay(stretch, &first_path(stretch, source_side, target_side), 0);
+        },
+    );
 
     let rounds = ROUNDS + band::extra_rounds(target);
     for round in 0..rounds {
         monitor.step("aligning", round, Some(rounds))?;
         lexicon.weigh(&lattice, round == 0);
-        matching::resolve(&mut lattice, round);
+        matching::resolve(&lattice, round);
     }
     monitor.step("aligning", rounds, Some(rounds))?;
     Ok(lattice)
