@@ -3,7 +3,8 @@
 use std::sync::Arc;
 
 use crosslsa_core::{Corpus, Error, Result, Segment};
-use foldhash::HashMap;
+
+use crate::stored::read_documents;
 
 /// The documents or queries of one side, in memory.
 #[derive(Clone, Debug, PartialEq)]
@@ -25,21 +26,14 @@ impl Texts {
             let languages = corpus.languages().join(", ");
             return Err(Error::invalid(format!("a side must have one language, and this has {languages}")));
         };
-        let (mut ids, mut texts, mut known) = (Vec::new(), Vec::<String>::new(), HashMap::default());
-        for segment in corpus {
-            let (segment, new) = (segment?, ids.len());
-            let index = segment.document.clone().map_or(new, |id| *known.entry(id).or_insert(new));
-            if index == new {
-                ids.push(segment.document_id().to_owned());
-                texts.push(segment.texts.concat());
-            } else {
-                texts[index].extend(["\n", &segment.texts.concat()]);
-            }
-        }
+        let (ids, documents) = read_documents(corpus)?;
         if ids.is_empty() {
             return Err(Error::in_file(&origin, format!("there is no {language} text")));
         }
-        Ok(Self { language, origin, ids, texts: texts.into() })
+        let text = |segments: Vec<Segment>| {
+            Vec::from_iter(segments.into_iter().flat_map(|one| one.texts)).join("\n")
+        };
+        Ok(Self { language, origin, ids, texts: documents.into_iter().map(text).collect() })
     }
 
     /// The texts at `positions`, as a corpus.

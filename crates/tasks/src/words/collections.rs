@@ -2,8 +2,9 @@
 
 use crosslsa_core::{Corpus, Result, Segment};
 use crosslsa_kernels::seeded;
-use foldhash::HashMap;
 use rand::seq::SliceRandom;
+
+use crate::stored::read_documents;
 
 /// The documents of a corpus, in a random order.
 pub struct Collections {
@@ -14,13 +15,7 @@ pub struct Collections {
 impl Collections {
     /// Reads all of `corpus`, and shuffles its documents by `seed`.
     pub fn draw(corpus: Corpus, seed: u64) -> Result<Self> {
-        let (sides, mut documents, mut places) = (corpus.sides(), Vec::new(), HashMap::default());
-        for segment in corpus {
-            let (segment, new) = (segment?, documents.len());
-            let place = segment.document.clone().map_or(new, |id| *places.entry(id).or_insert(new));
-            documents.resize_with(new.max(place + 1), Vec::new);
-            documents[place].push(segment);
-        }
+        let (sides, (_, mut documents)) = (corpus.sides(), read_documents(corpus)?);
         documents.shuffle(&mut seeded(seed));
         Ok(Self { sides, documents })
     }
