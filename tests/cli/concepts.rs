@@ -42,6 +42,17 @@ fn the_default_beats_chance_with_a_dictionary_or_without() {
 }
 
 #[test]
+fn a_reversed_dictionary_is_refused_even_for_a_word_that_the_languages_share() {
+    let sandbox = trained("--rank 20");
+    let pairs = String::from_utf8(sandbox.read("dictionary")).unwrap();
+    let reversed = pairs.lines().filter_map(|line| line.split_once('\t')).map(|(a, b)| format!("{b}\t{a}\n"));
+    sandbox.write("reversed", String::from_iter(reversed));
+    for line in ["concepts", "concepts --widen", "concepts --concept bank", "eval concepts --gold links"] {
+        sandbox.fails(&format!("{line} {LEXICONS} --dictionary reversed"), &["from id to en", "swap"]);
+    }
+}
+
+#[test]
 fn the_papers_method_is_the_weighted_sum_of_three_mean_vectors() {
     let engine = Engine::default();
     let space = engine.train(demo::articles(), &train::classic()).unwrap();

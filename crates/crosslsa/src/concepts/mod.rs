@@ -31,6 +31,7 @@ use crosslsa_space::{Pipeline, Space, Weighted};
 use crosslsa_tasks::concepts::{Concept, Concepts, Mapper, Scorer};
 pub use crosslsa_tasks::concepts::{Method, Outcome, Unmapped, Weights};
 use crosslsa_tasks::search::HUBNESS;
+use rayon::prelude::*;
 
 pub use self::evaluation::{Accuracy, Contest};
 pub use self::files::Files;
@@ -105,6 +106,7 @@ impl<'a> Problem<'a> {
         if options.top == 0 {
             return Err(Error::invalid("top must be 1 or more"));
         }
+        self.check_direction()?;
         let view = |lexicon: &'a Lexicon, senses: &mut dyn Iterator<Item = &'a Sense>| {
             let side = self.space.features.side(&lexicon.language);
             side.map_err(|cause| Error::in_file(&lexicon.origin, format!("for this model, {cause}")))?;
@@ -128,6 +130,32 @@ impl<'a> Problem<'a> {
         Ok((mapper, suggestions))
     }
 
+    /// A reversed dictionary would suggest senses for just the words that the two languages share, and
+    /// mistranslate the glosses.
+    fn check_direction(&self) -> Result<()> {
+        let Some(dictionary) = self.dictionary else { return Ok(()) };
+        let pairs = Vec::from_iter(dictionary.iter().map(|link| [key(&link.source), key(&link.target)]));
+        let listed: HashSet<&String> = pairs.iter().flatten().collect();
+        let [source, target] = [self.source, self.target].map(|lexicon| {
+            let words = lexicon.senses.par_iter().flat_map_iter(|sense| &sense.words);
+            HashSet::<&String>::from_par_iter(words.filter_map(|word| listed.get(&key(word)).copied()))
+        });
+        let [given, reversed] = [0, 1].map(|first| {
+            pairs
+                .iter()
+                .filter(|pair| source.contains(&pair[first]) && target.contains(&pair[1 - first]))
+                .count()
+        });
+        if reversed > 2 * given {
+            let (from, to) = (&self.source.language, &self.target.language);
+            return Err(Error::invalid(format!(
+                "the dictionary runs from {to} to {from}: the lexicons have {given} of its pairs, but {reversed} in \
+                 reverse; swap its columns"
+            )));
+        }
+        Ok(())
+    }
+
     fn scorer(&self, &Options { method, hubness, seed, .. }: &Options) -> Result<Scorer<'a>> {
         Ok(match method {
             Method::Hybrid => Scorer::Hybrid { hubness },
@@ -142,15 +170,22 @@ impl<'a> Problem<'a> {
     }
 }
 
+/// A word or an id, whichever way it is typed.
+fn key(name: &str) -> String {
+    canonical_id(name.trim()).replace('_', " ").to_lowercase()
+}
+
 /// The senses of `lexicon` that `names` has the id or a word of, or all if there is no name.
 fn select<'a>(lexicon: &'a Lexicon, names: &[String]) -> Result<Vec<&'a Sense>> {
-    let key = |name: &str| canonical_id(name.trim()).replace('_', " ").to_lowercase();
+    if names.is_empty() {
+        return Ok(lexicon.senses.iter().collect());
+    }
     let (wanted, mut found): (HashSet<_>, _) = (names.iter().map(|name| key(name)).collect(), HashSet::new());
     let mut is_named = |sense: &Sense| {
         let keys = sense.words.iter().chain([&sense.id]).map(|name| key(name));
         keys.filter(|key| wanted.contains(key)).map(|key| found.insert(key)).count() > 0
     };
-    let senses = lexicon.senses.iter().filter(|sense| names.is_empty() || is_named(sense)).collect();
+    let senses = lexicon.senses.iter().filter(|sense| is_named(sense)).collect();
     match names.iter().find(|name| !found.contains(&key(name))) {
         Some(name) => Err(Error::in_file(&lexicon.origin, format!("no concept has the id or word `{name}`"))),
         None => Ok(senses),
