@@ -53,6 +53,14 @@ fn one_query_is_answered_as_in_a_batch_without_hubness() {
 }
 
 #[test]
+fn typed_queries_do_not_compete() {
+    let sandbox = trained();
+    let first = |flags: &str| sandbox.rows(&format!("search model id=d --query rice {flags}")).remove(0);
+    assert_eq!(first(""), first("--query farmers"));
+    assert_ne!(first(""), first("--query farmers --hubness 0.5"));
+}
+
+#[test]
 fn a_name_that_the_model_never_saw_decides() {
     let sandbox = trained();
     sandbox.write("names", "Hujan di Zywxkov\nHujan di Qwfjgrad\nHujan di Jxvbqton\n");
@@ -82,6 +90,11 @@ fn mistakes_are_named() {
     sandbox.fails("search model fr=q id=d", &["`fr`", "en, id"]);
     sandbox.fails("search model en=q id=blank", &["blank", "no id text"]);
     sandbox.fails("search model id=d", &["--query"]);
+    sandbox.fails("search model id=d --query ?!", &["no word or number to search for"]);
+    sandbox.write("marks", "?!\n").fails("search model en=q id=marks", &["marks: ", "to search in"]);
+    sandbox.write("foreign", "9 0 9 1\n");
+    sandbox.fails("eval search model en=q id=d --qrels foreign", &["foreign: ", "no usable entry"]);
+    sandbox.write("docs/a.txt", "padi").fails("eval search model en=q id=docs", &["no document has the id"]);
     sandbox.fails("search model en=q id=d --top 0", &["top"]);
     sandbox.fails("search model en=q id=d --run d", &["is also the input"]);
     sandbox.fails("eval search model en=q id=d --qrels qrels", &["qrels, line 2"]);

@@ -14,6 +14,7 @@
 
 pub mod trec;
 
+use std::collections::HashSet;
 use std::path::Path;
 
 use crosslsa_core::{Corpus, Error, Evaluator, Link, Result, Run, Scores, Spec};
@@ -75,7 +76,7 @@ impl Engine {
         &self,
         space: &Space,
         [queries, documents]: [Corpus; 2],
-        relevant: Option<&[Link]>,
+        relevant: Option<&trec::Qrels>,
         options: &Options,
         evaluator: &Spec,
     ) -> Result<(Scores, Run)> {
@@ -83,7 +84,10 @@ impl Engine {
         let run =
             self.search(space, queries, documents, &Options { top: evaluator.depth(), ..*options })?.run();
         let scores = match relevant {
-            Some(relevant) => evaluator.evaluate(&run, &trec::unescape(relevant, &run))?,
+            Some(trec::Qrels { origin, links }) => {
+                let scores = evaluator.evaluate(&run, &trec::unescape(links, &run));
+                scores.map_err(|cause| Error::in_file(origin, cause))?
+            }
             None => evaluator.evaluate(&run, &mates(&run)?)?,
         };
         Ok((scores, run))
@@ -101,6 +105,13 @@ fn mates(run: &Run) -> Result<Vec<Link>> {
         return Err(Error::invalid(format!(
             "there are {queries} lines of queries and {documents} of documents, so they are not mates line by \
              line; give the relevant documents as qrels"
+        )));
+    }
+    let documents: HashSet<&String> = run.targets.iter().collect();
+    if !run.sources.iter().any(|id| documents.contains(id)) {
+        return Err(Error::invalid(format!(
+            "no document has the id of a query, such as `{}`; give the relevant documents as qrels",
+            run.sources[0]
         )));
     }
     Ok(run.sources.iter().map(|id| Link { source: id.clone(), target: id.clone(), score: 1.0 }).collect())

@@ -5,6 +5,7 @@
 use std::borrow::Cow;
 use std::collections::{HashMap, HashSet};
 use std::io::{self, Write};
+use std::path::PathBuf;
 
 use crosslsa_core::{Error, Link, Result, Run};
 use crosslsa_corpus::Lines;
@@ -45,9 +46,18 @@ pub fn write_run(out: &mut dyn Write, run: &Run, tag: &str) -> io::Result<()> {
     Ok(())
 }
 
+/// Which documents are relevant to which queries.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Qrels {
+    /// Where they come from, for messages.
+    pub origin: PathBuf,
+    /// A link's score is its relevance.
+    pub links: Vec<Link>,
+}
+
 /// Reads `qid iteration docno relevance`, or `qid docno relevance` as BEIR has it, under a header or not.
-/// The relevance is a link's score, and 0 if it is negative.
-pub fn read_qrels(mut lines: Lines) -> Result<Vec<Link>> {
+/// A negative relevance is read as 0.
+pub fn read_qrels(mut lines: Lines) -> Result<Qrels> {
     let (mut links, mut headed) = (Vec::new(), false);
     while let Some((_, line)) = lines.next_line()? {
         let fields: Vec<&str> = line.split_whitespace().collect();
@@ -70,7 +80,10 @@ pub fn read_qrels(mut lines: Lines) -> Result<Vec<Link>> {
             None => return Err(lines.error("expected `query 0 document relevance`, between spaces or tabs")),
         }
     }
-    if links.is_empty() { Err(Error::in_file(lines.path(), "there is no judgement")) } else { Ok(links) }
+    if links.is_empty() {
+        return Err(Error::in_file(lines.path(), "there is no judgement"));
+    }
+    Ok(Qrels { origin: lines.path().into(), links })
 }
 
 /// Columns go by position, so a header that does not start with the query is refused.

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use crosslsa_core::{Counts, Sparse};
+use crosslsa_kernels::prefetch;
 use rayon::prelude::*;
 
 use super::bags::Bags;
@@ -76,6 +77,8 @@ impl Profiles {
         let start = |item: usize| self.weights.indptr().index(item * self.parts);
         let span: Range<usize> = start(item as usize)..start(item as usize + 1);
         let words = self.weights.indices()[span.clone()].iter().zip(&self.weights.data()[span]);
+        // They lie all over memory.
+        words.clone().for_each(|(&word, _)| prefetch(self.grams[word as usize][reading as usize].as_ptr()));
         words.map(move |(&word, &weight)| (&*self.grams[word as usize][reading as usize], weight))
     }
 

@@ -1,14 +1,10 @@
 //! A first, cheap pass over all pairs, which leaves a few documents for each query.
 //!
-//! The documents stream past the queries a block at a time: one matrix product gives the latent cosines,
+//! The documents stream past the queries a block at a time: one matrix product estimates the latent cosines,
 //! and an inverted index of each translated query's heaviest grams adds the rare words.
 
-use std::ops::Range;
-
-use crosslsa_core::{Dense, Result};
-use crosslsa_kernels::Hit;
-use faer::linalg::matmul::matmul;
-use faer::{Accum, MatMut, MatRef, Par};
+use crosslsa_core::Result;
+use crosslsa_kernels::{Hit, Packed, prefetch, vectorized};
 use rayon::prelude::*;
 
 use super::profile::{BUCKETS, Profiles, Reading, Sheet};
@@ -26,11 +22,13 @@ pub struct Effort {
 /// The weight of the indexed grams against the latent cosine, which makes up for those left out.
 const SPELLING: f32 = 2.0;
 
-/// The scores of this many queries and a block of documents fit in the second-level cache.
-const TILE: usize = 768;
+/// The scores of this many queries and documents fit in the second-level cache. A wide tile breaks a gram's
+/// postings into few pieces.
+const TILE_QUERIES: usize = 64 * Packed::COLUMNS;
+const TILE_DOCUMENTS: usize = 8 * Packed::ROWS;
 
 /// The queries in one test of [`Leaders::offer`].
-const RUN: usize = 32;
+const RUN: usize = 64;
 
 /// For each gram, the queries that hold it, as hits in ascending order.
 struct Index {
@@ -65,18 +63,16 @@ impl Index {
 
 /// One gram of one document, with the queries that hold it and are still to be scored.
 struct Cursor<'a> {
-    /// The document's place in its block.
-    place: usize,
     weight: f32,
     rest: &'a [Hit],
 }
 
 impl Cursor<'_> {
-    /// Adds this gram's part to `scores`, which has a row over the queries of `tile` for each document.
-    fn advance(&mut self, tile: &Range<usize>, scores: &mut [f32]) {
-        let scores = &mut scores[self.place * tile.len()..][..tile.len()];
+    /// Adds this gram's part to the document's `scores`, which are for the queries from `first` on.
+    #[inline(always)]
+    fn advance(&mut self, first: usize, scores: &mut [f32]) {
         while let [query, rest @ ..] = self.rest
-            && let Some(score) = scores.get_mut(query.index as usize - tile.start)
+            && let Some(score) = scores.get_mut(query.index as usize - first)
         {
             *score += self.weight * query.score;
             self.rest = rest;
@@ -95,18 +91,19 @@ struct Leaders {
 
 impl Leaders {
     /// Considers `document`, which has a score for each query from `first` on. Documents come in ascending order.
+    #[inline(always)]
     fn offer(&mut self, document: u32, first: usize, scores: &[f32]) {
         let runs = scores
             .chunks(RUN)
             .zip(self.floors[first..].chunks_mut(RUN))
             .zip(self.lists[first..].chunks_mut(RUN));
         for ((scores, floors), lists) in runs {
-            if !scores.iter().zip(&*floors).fold(false, |any, (score, floor)| any | (score > floor)) {
-                continue;
-            }
-            for ((&score, floor), hits) in
-                scores.iter().zip(floors).zip(lists).filter(|((s, f), _)| **s > **f)
-            {
+            let pairs = (0..).zip(scores.iter().zip(&*floors));
+            let mut above = pairs.fold(0, |bits, (at, (score, floor))| bits | u64::from(score > floor) << at);
+            while above != 0 {
+                let at = above.trailing_zeros() as usize;
+                let (score, floor, hits) = (scores[at], &mut floors[at], &mut lists[at]);
+                above &= above - 1;
                 hits.push(Hit { index: document, score });
                 if hits.len() == self.depth.saturating_mul(2) {
                     let order = |a: &Hit, b: &Hit| b.score.total_cmp(&a.score).then(a.index.cmp(&b.index));
@@ -119,14 +116,14 @@ impl Leaders {
 }
 
 impl Comparison<'_> {
-    /// The `depth` likeliest documents for each of the `asked` queries. Unless the comparison is only
-    /// latent, the scores are rough. All are above 0.
+    /// The `depth` likeliest documents for each of the `asked` queries. The scores are rough, and above 0.
     pub fn shortlist(&self, asked: &[u32], depth: usize, effort: Effort) -> Result<Vec<Vec<Hit>>> {
         let documents = Vec::from_iter(0..self.documents.count() as u32);
         let share = documents.len().div_ceil(rayon::current_num_threads()).max(1);
         let mut lists = Vec::new();
         for block in asked.chunks(QUERY_BLOCK) {
             let queries = self.queries.fold(self.space, block, effort.dimensions.min(self.space.rank()))?;
+            let queries = Packed::new(&queries);
             let index = self.profiles.as_ref().map(|[queries, _]| Index::new(queries, block, effort.grams));
             let runs = documents.par_chunks(share).map(|run| {
                 self.scan(&queries, index.as_ref(), run, depth, |done| {
@@ -147,42 +144,41 @@ impl Comparison<'_> {
 
     fn scan(
         &self,
-        queries: &Dense,
+        queries: &Packed,
         index: Option<&Index>,
         documents: &[u32],
         depth: usize,
         step: impl Fn(usize) -> Result<()>,
     ) -> Result<Vec<Vec<Hit>>> {
-        fn view(dense: &Dense) -> MatRef<'_, f32> {
-            MatRef::from_row_major_slice(dense.values(), dense.rows(), dense.columns())
-        }
         let mut leaders =
             Leaders { depth, lists: vec![Vec::new(); queries.rows()], floors: vec![0.0; queries.rows()] };
-        let mut sheet = Sheet::default();
-        let (mut scores, mut cursors) = (vec![0.0; TILE * DOCUMENT_BLOCK], Vec::new());
+        let (mut sheet, mut room, mut cursors) =
+            (Sheet::default(), Vec::new(), [const { Vec::new() }; TILE_DOCUMENTS]);
         for (number, block) in documents.chunks(DOCUMENT_BLOCK).enumerate() {
             step(number * DOCUMENT_BLOCK)?;
-            let vectors = self.documents.fold(self.space, block, queries.columns())?;
-            cursors.clear();
-            if let Some((index, [_, profiles])) = index.zip(self.profiles.as_ref()) {
-                for (place, &document) in block.iter().enumerate() {
-                    let entries = sheet.spread(profiles, document, Reading::Written).entries();
-                    cursors.extend(entries.map(|(gram, weight)| Cursor {
-                        place,
-                        weight,
-                        rest: index.postings(gram),
-                    }));
+            let vectors = Packed::new(&self.documents.fold(self.space, block, queries.columns())?);
+            for (top, documents) in (0..).step_by(TILE_DOCUMENTS).zip(block.chunks(TILE_DOCUMENTS)) {
+                if let Some((index, [_, profiles])) = index.zip(self.profiles.as_ref()) {
+                    for (cursors, &document) in cursors.iter_mut().zip(documents) {
+                        let entries = sheet.spread(profiles, document, Reading::Written).entries();
+                        cursors.clear();
+                        cursors.extend(
+                            entries.map(|(gram, weight)| Cursor { weight, rest: index.postings(gram) }),
+                        );
+                        cursors.retain(|cursor| !cursor.rest.is_empty());
+                    }
                 }
-            }
-            for tile in (0..queries.rows()).step_by(TILE).map(|first| first..queries.rows().min(first + TILE))
-            {
-                let (scores, asked) =
-                    (&mut scores[..tile.len() * block.len()], view(queries).subrows(tile.start, tile.len()));
-                let product = MatMut::from_column_major_slice_mut(scores, tile.len(), block.len());
-                matmul(product, Accum::Replace, asked, view(&vectors).transpose(), 1.0, Par::Seq);
-                cursors.iter_mut().for_each(|cursor| cursor.advance(&tile, scores));
-                for (&document, scores) in block.iter().zip(scores.chunks_exact(tile.len())) {
-                    leaders.offer(document, tile.start, scores);
+                for first in (0..queries.rows()).step_by(TILE_QUERIES) {
+                    let asked = first..queries.rows().min(first + TILE_QUERIES);
+                    let rows = vectors.products(top..top + documents.len(), queries, asked, &mut room);
+                    for ((&document, cursors), scores) in documents.iter().zip(&mut cursors).zip(rows) {
+                        cursors.iter().for_each(|cursor| prefetch(cursor.rest.as_ptr()));
+                        cursors.iter_mut().for_each(|cursor| cursor.advance(first, scores));
+                        vectorized(
+                            #[inline(always)]
+                            || leaders.offer(document, first, scores),
+                        );
+                    }
                 }
             }
         }

@@ -5,9 +5,9 @@
 
 mod ranking;
 
-use crosslsa_core::{Error, Result};
+use crosslsa_core::{Error, Language, Result, Tokens};
 use crosslsa_kernels::Hit;
-use crosslsa_space::{Pipeline, Space};
+use crosslsa_space::{Pipeline, Space, tokenize};
 
 pub use self::ranking::Ranking;
 use crate::Texts;
@@ -71,24 +71,27 @@ pub fn search(
         return Err(Error::invalid("top must be 1 or more"));
     }
     let sides = [space.features.side(&queries.language)?, space.features.side(&documents.language)?];
+    ensure_a_word(words, &queries, "search for")?;
+    ensure_a_word(words, &documents, "search in")?;
     let items = [
         Items { side: sides[0], texts: &queries.texts, weights: &[1.0] },
         Items { side: sides[1], texts: &documents.texts, weights: &[1.0] },
     ];
-    let mut comparison = Comparison::latent(space, items, &words.monitor);
+    let comparison = Comparison::latent(space, items, &words.monitor);
     let asked = Vec::from_iter(0..queries.ids.len() as u32);
-    let depth = options.top.saturating_add(SPARE);
+    let find = |comparison: Comparison| {
+        let mut lists = comparison.shortlist(&asked, options.top.saturating_add(SPARE), EFFORT)?;
+        comparison.score(&mut lists).map(|()| lists)
+    };
     let mut lists = match options.method {
-        Method::Lsa => comparison.shortlist(&asked, depth, EFFORT)?,
+        Method::Lsa => find(comparison)?,
         Method::Hybrid => {
             let bags = [
                 Bags::new(space, words, sides[0], &queries.texts, &queries.origin)?,
                 Bags::new(space, words, sides[1], &documents.texts, &documents.origin)?,
             ];
             let glossaries = Glossary::both_ways(space, sides, &[]);
-            comparison = comparison.with_spellings(&bags, &glossaries);
-            let mut lists = comparison.shortlist(&asked, depth, EFFORT)?;
-            comparison.score(&mut lists)?;
+            let mut lists = find(comparison.with_spellings(&bags, &glossaries))?;
             weigh_lengths(&mut lists, &bags, glossaries[0].expansion());
             lists
         }
@@ -101,6 +104,17 @@ pub fn search(
         words.monitor.notice(format!("{origin}: {unanswered} of {total} queries are like no document"));
     }
     Ok(Ranking { queries, documents, hits })
+}
+
+fn ensure_a_word(words: &Pipeline, side: &Texts, purpose: &str) -> Result<()> {
+    let (language, mut tokens) = (Language::new(&side.language), Tokens::default());
+    for text in &*side.texts {
+        tokenize(&words.tokenizer, &language, &[text], &mut tokens)?;
+        if tokens.of(0).len() > 0 {
+            return Ok(());
+        }
+    }
+    Err(Error::in_file(&side.origin, format!("there is no word or number to {purpose}")))
 }
 
 /// A translation is about `expansion` times as long as its source.
