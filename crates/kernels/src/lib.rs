@@ -21,7 +21,7 @@ mod tall;
 pub use band::Band;
 pub use block::{Block, Panels};
 pub use columns::{leading_signs, scale_columns};
-pub use nearest::*;
+pub use nearest::{Hit, Packed, TopN, cosine, dot, nearest, normalize_rows};
 pub use operator::SparseOperator;
 pub use orthonormal::{Orthonormalizer, project_out};
 pub use pages::zeroed;
