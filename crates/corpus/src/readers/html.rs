@@ -64,7 +64,8 @@ fn visible_text(page: &str) -> String {
         tokenizer.set_state(state);
     }
     drop(tokenizer);
-    encoding_rs::UTF_8.decode_without_bom_handling(text.trim_ascii_end()).0.into_owned()
+    text.truncate(text.trim_ascii_end().len());
+    String::from_utf8(text).unwrap_or_else(|invalid| String::from_utf8_lossy(invalid.as_bytes()).into_owned())
 }
 
 fn push_words(text: &mut Vec<u8>, words: &[u8]) {
