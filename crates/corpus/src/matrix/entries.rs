@@ -23,7 +23,7 @@ pub(super) fn ensure_fits(path: &Path, whole: (usize, usize), entries: f64, shar
 }
 
 /// The entry of an array file, if it lies in the matrix and is finite.
-#[inline]
+#[inline(always)]
 pub(super) fn checked(
     path: &Path,
     shape: (usize, usize),

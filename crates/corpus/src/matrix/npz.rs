@@ -76,10 +76,13 @@ pub(super) fn read<R: Read + Seek + Send>(
 }
 
 /// `value`, from the array `name`, as an index.
-#[inline]
+#[inline(always)]
 fn index(path: &Path, name: &str, value: f64) -> Result<usize> {
-    let index = usize::try_from(value as i64).ok().filter(|&index| index as i64 as f64 == value);
-    index.ok_or_else(|| Error::in_file(path, format!("{value} in `{name}` is no index")))
+    let whole = value as i64;
+    if whole >= 0 && whole as f64 == value {
+        return Ok(whole as usize);
+    }
+    Err(Error::in_file(path, format_args!("{value} in `{name}` is no index")))
 }
 
 struct Archive<'a, R> {

@@ -17,7 +17,8 @@ pub fn write_market(out: &mut dyn Write, matrix: SparseView<f32>) -> io::Result<
                 text.extend_from_slice(whole.format(index + 1).as_bytes());
                 text.push(b' ');
             }
-            text.extend_from_slice(real.format(value).trim_end_matches(".0").as_bytes());
+            let digits = real.format(value).as_bytes();
+            text.extend_from_slice(digits.strip_suffix(b".0").unwrap_or(digits));
             text.push(b'\n');
         }
         Ok(())
