@@ -1,5 +1,6 @@
 //! Sparse-by-dense products and changes of storage order.
 
+use std::array::from_fn;
 use std::ops::Range;
 
 use crosslsa_core::{Dense, PANEL, Real, Sparse, SparseView};
@@ -55,12 +56,12 @@ fn multiply_rows<S: Simd, E: Real, T: Scalar>(
     let width = dense.columns();
     for (span, row) in offsets.windows(2).zip(product.chunks_exact_mut(width)) {
         let (indices, values) = (&indices[span[0]..span[1]], &values[span[0]..span[1]]);
-        let entries =
-            indices.iter().zip(values).map(|(&j, &a)| (dense.row(j as usize), T::of(a.into() * scale)));
+        let entries = indices.iter().zip(values).map(|(&j, &a)| (j as usize, T::of(a.into() * scale)));
         if width < PANEL {
-            entries.for_each(|(x, a)| row.iter_mut().zip(x).for_each(|(sum, &x)| *sum += a * x));
+            combine_narrow(simd, entries, dense.values(), row);
             continue;
         }
+        let entries = entries.map(|(j, a)| (dense.row(j), a));
         let mut start = 0;
         while start < width {
             let entries = entries.clone();
@@ -73,6 +74,31 @@ fn multiply_rows<S: Simd, E: Real, T: Scalar>(
             };
         }
     }
+}
+
+/// Writes a `row` that is narrower than a panel. Each load runs on into the next rows of `dense`, whose part
+/// of the sum is dropped.
+#[inline(always)]
+fn combine_narrow<S: Simd, T: Scalar>(
+    simd: S,
+    entries: impl Iterator<Item = (usize, T)>,
+    dense: &[T],
+    row: &mut [T],
+) {
+    // Two sums take turns, which hides half of the latency of the multiply-add.
+    let (mut sum, mut other) = (zero_row(), zero_row());
+    for (index, factor) in entries {
+        let rest = &dense[index * row.len()..];
+        match rest.first_chunk() {
+            Some(x) => T::add_scaled(simd, &mut sum, factor, x),
+            None => {
+                T::add_scaled(simd, &mut sum, factor, &from_fn(|i| rest.get(i).copied().unwrap_or_default()))
+            }
+        }
+        (sum, other) = (other, sum);
+    }
+    T::add_scaled(simd, &mut sum, T::one(), &other);
+    row.iter_mut().zip(sum).for_each(|(to, sum)| *to = sum);
 }
 
 /// Writes `N` panels' width of `row` from `start`, and returns that width. A panel that would pass the
