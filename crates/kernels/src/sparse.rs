@@ -20,12 +20,16 @@ pub(crate) const TASK_ENTRIES: usize = 1 << 14;
 pub fn split_by_entries(offsets: &[usize], parts: usize) -> Vec<Range<usize>> {
     let rows = offsets.len().saturating_sub(1);
     let work = |row: usize| offsets[row] - offsets[0] + row;
-    let (mut runs, mut start) = (Vec::new(), 0);
-    for row in 1..=rows {
-        if work(row) * parts >= work(rows) * (runs.len() + 1) {
-            runs.push(start..row);
-            start = row;
+    let mut runs: Vec<Range<usize>> = Vec::new();
+    for part in 1..=parts {
+        // Bisection for the first row at which this part's share of the work is done.
+        let start = runs.last().map_or(0, |run| run.end);
+        let (mut low, mut high) = (start, rows);
+        while low < high {
+            let middle = low.midpoint(high);
+            if work(middle) * parts >= work(rows) * part { high = middle } else { low = middle + 1 }
         }
+        runs.extend((low > start).then_some(start..low));
     }
     runs
 }

@@ -58,15 +58,16 @@ impl<T: Scalar> Gram<T> {
     /// Packs `scale` times the CSR `matrix`.
     pub fn new<E: Real>(matrix: SparseView<E>, scale: f64) -> Self {
         let (offsets, columns) = (matrix.proper_indptr(), matrix.cols());
-        let mut diagonal = vec![T::zero(); columns];
-        for span in offsets.windows(2).filter(|span| span[1] - span[0] == 1) {
-            diagonal[matrix.indices()[span[0]] as usize] +=
-                T::of((matrix.data()[span[0]].into() * scale).powi(2));
-        }
         let worthwhile = matrix.nnz() / (ENTRIES_PER_COPIED_ROW * columns).max(TASK_ENTRIES);
         let runs = split_by_entries(&offsets, worthwhile.clamp(1, rayon::current_num_threads()));
-        let parts: Vec<_> =
-            runs.into_par_iter().map(|rows| Part::new(matrix, &offsets, rows, scale)).collect();
+        let (parts, singles): (Vec<_>, Vec<_>) = runs
+            .into_par_iter()
+            .map(|rows| Part::new(matrix, &offsets[rows.start..=rows.end], scale))
+            .unzip();
+        let mut diagonal = vec![T::zero(); columns];
+        for at in singles.into_iter().flatten() {
+            diagonal[matrix.indices()[at] as usize] += T::of((matrix.data()[at].into() * scale).powi(2));
+        }
         Self { copies: (1..parts.len()).map(|_| Rows::zeros(columns)).collect(), parts, diagonal }
     }
 
@@ -90,19 +91,26 @@ impl<T: Scalar> Gram<T> {
 }
 
 impl<T: Scalar> Part<T> {
-    fn new<E: Real>(matrix: SparseView<E>, offsets: &[usize], rows: Range<usize>, scale: f64) -> Self {
+    /// Packs the rows that `offsets` bound, but for those with a single entry, whose places it returns.
+    fn new<E: Real>(matrix: SparseView<E>, offsets: &[usize], scale: f64) -> (Self, Vec<usize>) {
         let bytes = matrix.cols() * size_of::<Row<T>>();
         let (tile_bytes, piece) = if bytes > NEAR_BYTES { SECOND_LEVEL_TILES } else { FIRST_LEVEL_TILES };
         let tiles = bytes.div_ceil(tile_bytes);
-        let is_long = |span: &Range<usize>| tiles > 1 && span.len() >= piece * tiles;
-        let spans = rows.map(|row| offsets[row]..offsets[row + 1]).filter(|span| span.len() > 1);
-        // From half full, a row is faster and smaller without its indices, if there are enough to fill a panel.
-        let is_full = |span: &Range<usize>| 2 * span.len() >= matrix.cols();
-        let full = Some(Vec::from_iter(spans.clone().filter(is_full))).filter(|full| full.len() >= PANEL);
-        let spans = spans.filter(|span| full.is_none() || !is_full(span));
-        let short = Runs::new(matrix, scale, spans.clone().filter(|span| !is_long(span)).enumerate());
+        let least_long = if tiles > 1 { piece * tiles } else { usize::MAX };
+        // From half full, a row is faster and smaller without its indices.
+        let least_full = matrix.cols().div_ceil(2).max(2);
 
-        let mut rest: Vec<Range<usize>> = spans.filter(is_long).collect();
+        let mut kinds: [Vec<Range<usize>>; 4] = Default::default();
+        for span in offsets.windows(2).map(|bounds| bounds[0]..bounds[1]).filter(|span| !span.is_empty()) {
+            let bounds = [2, least_long.min(least_full), least_full];
+            kinds[bounds.iter().filter(|&&least| span.len() >= least).count()].push(span);
+        }
+        let [singles, mut short, mut long, mut full] = kinds;
+        if full.len() < PANEL {
+            if tiles > 1 { &mut long } else { &mut short }.append(&mut full);
+        }
+
+        let dots = Rows::zeros(long.len());
         let tiles = (1..=tiles).map(|tile| {
             let end = tile * matrix.cols().div_ceil(tiles);
             let cut = |rest: &mut Range<usize>| {
@@ -111,15 +119,13 @@ impl<T: Scalar> Part<T> {
                     matrix.indices()[rest.clone()].partition_point(|&column| (column as usize) < end);
                 start..rest.start
             };
-            Runs::new(matrix, scale, rest.iter_mut().map(cut).collect::<Vec<_>>().into_iter().enumerate())
+            Runs::new(matrix, scale, &Vec::from_iter(long.iter_mut().map(cut)))
         });
-        let tiles = tiles.collect();
-        Self {
-            full: Full::new(matrix, scale, &full.unwrap_or_default()),
-            short,
-            tiles,
-            dots: Rows::zeros(rest.len()),
-        }
+        let (full, short) = (Full::new(matrix, scale, &full), Runs::new(matrix, scale, &short));
+        (
+            Self { full, short, tiles: tiles.collect(), dots },
+            singles.into_iter().map(|span| span.start).collect(),
+        )
     }
 }
 

@@ -58,15 +58,12 @@ macro_rules! for_each_run {
 }
 
 impl<T: Scalar> Runs<T> {
-    /// Copies `scale` times the labelled `spans` of the entries of `matrix`. Empty ones are left out.
-    pub fn new<E: Real>(
-        matrix: SparseView<E>,
-        scale: f64,
-        spans: impl Iterator<Item = (usize, Range<usize>)> + Clone,
-    ) -> Self {
-        let spans = spans.filter(|(_, span)| !span.is_empty());
-        let mut counts = vec![0; spans.clone().map(|(_, span)| span.len() + 1).max().unwrap_or(0)];
-        spans.clone().for_each(|(_, span)| counts[span.len()] += 1);
+    /// Copies `scale` times the `spans` of the entries of `matrix`, each labelled by its place. Empty ones are
+    /// left out.
+    pub fn new<E: Real>(matrix: SparseView<E>, scale: f64, spans: &[Range<usize>]) -> Self {
+        let mut counts = vec![0; 1 + spans.iter().map(Range::len).max().unwrap_or(0)];
+        spans.iter().for_each(|span| counts[span.len()] += 1);
+        counts[0] = 0;
         let groups: Vec<_> = counts.iter().copied().enumerate().filter(|&(_, count)| count > 0).collect();
 
         // A counting sort: `next[length]` is where the next run of that length goes, and its entries.
@@ -76,7 +73,7 @@ impl<T: Scalar> Runs<T> {
         }
         let (mut labels, mut indices, mut values) =
             (vec![0; end.0], zeroed::<u32>(end.1 + LOOKAHEAD), zeroed::<T>(end.1));
-        for (label, span) in spans {
+        for (label, span) in spans.iter().cloned().enumerate().filter(|(_, span)| !span.is_empty()) {
             let (run, at) = next[span.len()];
             next[span.len()] = (run + 1, at + span.len());
             labels[run] = label as u32;
