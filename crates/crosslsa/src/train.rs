@@ -7,7 +7,7 @@ use std::sync::Arc;
 use crosslsa_core::{Corpus, Error, Rank, Result, Spec, Table, row};
 use crosslsa_space::{Dictionary, EncodedSide, Pipeline, Settings, Space, StopWords, Weighted, Words};
 use crosslsa_tasks::StoredCorpus;
-use crosslsa_tasks::words::align;
+use crosslsa_tasks::words::align_both_ways;
 
 use crate::Engine;
 
@@ -64,9 +64,10 @@ impl Engine {
         let words = self.pipeline(&Settings { stop_words: settings.stop_words.clone(), ..classic() })?;
         let sides = words.encode(corpus)?.sides;
         let mut tables = BTreeMap::new();
-        for (source, target) in (0..sides.len()).flat_map(|a| (0..sides.len()).map(move |b| (a, b))) {
-            if source != target && (sides.len() <= ALL_PAIRS || source.min(target) == 0) {
-                tables.insert((source, target), align(&sides[source], &sides[target], &self.monitor)?);
+        for (source, target) in (0..sides.len()).flat_map(|a| (a + 1..sides.len()).map(move |b| (a, b))) {
+            if sides.len() <= ALL_PAIRS || source == 0 {
+                let both = align_both_ways(&sides[source], &sides[target], &self.monitor)?;
+                tables.extend([(source, target), (target, source)].into_iter().zip(both));
             }
         }
         let counted = |side: EncodedSide| Words { counts: side.counts(), vocabulary: side.vocabulary };
