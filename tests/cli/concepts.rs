@@ -39,6 +39,8 @@ fn the_default_beats_chance_with_a_dictionary_or_without() {
         let rows = sandbox.rows(&format!("eval concepts {LEXICONS} --gold links {flags}"));
         assert!(accuracy(&rows, "hybrid") >= 0.8 && accuracy(&rows, "random") < 0.6, "{rows:?}");
     }
+    sandbox.write("useless", "bank.n.1\tnowhere.1\n");
+    sandbox.fails(&format!("eval concepts {LEXICONS} --gold useless"), &["useless", "no usable entry"]);
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use crosslsa::concepts::{Contest, Files, Judgements, Method, Options, Problem, Weights};
 use crosslsa::files::dictionary;
 use crosslsa::{CorpusFiles, Input, Rank, Side, Spec, output};
@@ -97,11 +97,13 @@ pub fn evaluate(args: EvalArgs, shell: &Shell) -> Result<()> {
     let EvalArgs { problem, gold, judgements: sheets, methods, ranks, evaluator } = args;
     let (engine, options, contest) = (&shell.engine, problem.options(shell), Contest { methods, ranks });
     let evaluator = evaluator.map_or_else(|| format!("concepts:depth={}", options.top).parse(), Ok)?;
-    let gold = gold.map(|path| dictionary::read(&path, &engine.monitor)).transpose()?;
+    let origin = gold.as_ref().unwrap_or(&problem.target.path).display();
+    let gold = gold.as_ref().map(|path| dictionary::read(path, &engine.monitor)).transpose()?;
     let judgements = Judgements::open(&sheets, &engine.monitor)?;
     problem.with(shell, |problem| {
         shell.print(&if sheets.is_empty() {
-            engine.eval_concepts(problem, gold.as_deref(), &options, &contest, &evaluator)?.table()
+            let accuracy = engine.eval_concepts(problem, gold.as_deref(), &options, &contest, &evaluator);
+            accuracy.with_context(|| format!("scoring against {origin}"))?.table()
         } else {
             engine.agreement(problem, &judgements, &options, &contest)?.table()
         })
