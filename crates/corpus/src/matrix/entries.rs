@@ -1,5 +1,6 @@
 //! Entries in any order to a canonical CSR matrix.
 
+use std::iter::repeat_n;
 use std::path::Path;
 
 use crosslsa_core::{Error, Result, Sparse, memory};
@@ -22,19 +23,67 @@ pub(super) fn ensure_fits(path: &Path, whole: (usize, usize), entries: f64, shar
     memory::ensure_fits(bytes, &format!("{job} with {entries} entries"), "check its declared size")
 }
 
-/// The entry of an array file, if it lies in the matrix and is finite.
-#[inline(always)]
-pub(super) fn checked(
-    path: &Path,
-    shape: (usize, usize),
-    (row, column): (usize, usize),
-    value: f64,
-) -> Result<Entry> {
-    if row < shape.0 && column < shape.1 && value.is_finite() {
-        return Ok((row as u32, column as u32, value));
+/// Collects a share from entries that come one at a time. While their rows ascend, as in CSR or C order, they
+/// go straight to their places.
+pub(super) struct Collector<'a> {
+    path: &'a Path,
+    whole: (usize, usize),
+    share: Share,
+    /// Where each row starts, as far as the last one that was placed.
+    bounds: Vec<usize>,
+    columns: Vec<u32>,
+    values: Vec<f64>,
+    /// All from the first that was out of order.
+    unplaced: Vec<Entry>,
+}
+
+impl<'a> Collector<'a> {
+    /// With room for this share of `entries`.
+    pub fn new(path: &'a Path, whole: (usize, usize), entries: usize, share: Share) -> Self {
+        let (columns, values) =
+            (Vec::with_capacity(entries / share.of), Vec::with_capacity(entries / share.of));
+        Self { path, whole, share, bounds: vec![0], columns, values, unplaced: Vec::new() }
     }
-    let fault = if value.is_finite() { "lies outside the matrix" } else { "is NaN or infinite" };
-    Err(Error::in_file(path, format!("the entry [{row}, {column}] {fault}")))
+
+    /// How many entries it holds.
+    pub fn count(&self) -> usize {
+        self.values.len() + self.unplaced.len()
+    }
+
+    /// Fails unless the entry lies in the matrix and is finite.
+    #[inline(always)]
+    pub fn add(&mut self, (row, column): (usize, usize), value: f64) -> Result<()> {
+        if row >= self.whole.0 || column >= self.whole.1 || !value.is_finite() {
+            let fault = if value.is_finite() { "lies outside the matrix" } else { "is NaN or infinite" };
+            return Err(Error::in_file(self.path, format!("the entry [{row}, {column}] {fault}")));
+        }
+        let Some(entry) = self.share.keep(self.whole, (row as u32, column as u32, value)) else {
+            return Ok(());
+        };
+        let rows = entry.0 as usize + 1;
+        if rows < self.bounds.len() || !self.unplaced.is_empty() {
+            self.unplaced.push(entry);
+            return Ok(());
+        }
+        if rows > self.bounds.len() {
+            self.bounds.resize(rows, self.values.len());
+        }
+        self.columns.push(entry.1);
+        self.values.push(value);
+        Ok(())
+    }
+
+    pub fn finish(self) -> Result<Part> {
+        let Self { path, whole, share, mut bounds, columns, values, unplaced } = self;
+        let shape = share.shape(whole);
+        bounds.resize(shape.0 + 1, values.len());
+        if unplaced.is_empty() {
+            return Ok(Part { whole, matrix: canonical(path, shape, bounds, columns, values)? });
+        }
+        let rows = (0..).zip(bounds.windows(2)).flat_map(|(row, span)| repeat_n(row, span[1] - span[0]));
+        let placed = rows.zip(columns).zip(values).map(|((row, column), value)| (row, column, value));
+        assemble(path, whole, share, vec![placed.collect(), unplaced])
+    }
 }
 
 /// Places `batches`, which are numbered within `share`, by a counting sort on rows.

@@ -1,6 +1,6 @@
 //! Matrix files: Matrix Market and NumPy's formats.
 //!
-//! Each is read as batches of entries, so a process that wants only a share never holds the rest.
+//! Each is read as a stream of entries, so a process that wants only a share never holds the rest.
 
 mod entries;
 mod market;

@@ -6,13 +6,14 @@ use std::path::Path;
 use crosslsa_core::{Error, Real, Result};
 use npyz::{NpyFile, Order};
 
-use super::{Part, Share, entries};
+use super::entries::{self, Collector};
+use super::{Part, Share};
 use crate::source;
 
 /// Far more than the header of a plain array needs.
 const HEADER_BYTES: usize = 4096;
 
-const BLOCK_VALUES: usize = 1 << 16;
+const BLOCK_VALUES: usize = 1 << 15;
 
 /// Reads `share` of a dense array of two dimensions, without its zeros.
 pub(super) fn read(path: &Path, bytes: impl Read, share: Share) -> Result<Part> {
@@ -23,25 +24,24 @@ pub(super) fn read(path: &Path, bytes: impl Read, share: Share) -> Result<Part> 
     let (shape, by_rows) = ((rows as usize, columns as usize), file.order() == Order::C);
     entries::ensure_fits(path, shape, 0.0, share)?;
     let (mut values, length) = (Numbers::new(path, file)?, if by_rows { shape.1 } else { shape.0 });
-    let (mut batches, mut lane, mut index, mut count, mut allowed) = (Vec::new(), 0, 0, 0, 0);
-    while let block @ [_, ..] = values.next_block()? {
-        let mut batch = Vec::with_capacity(block.iter().filter(|&&value| value != 0.0).count());
+    let (mut collector, mut lane, mut index, mut allowed) = (Collector::new(path, shape, 0, share), 0, 0, 0);
+    while let block @ [_, ..] = &values.next_block()?[..] {
         for &value in block {
             if value != 0.0 {
-                let position = if by_rows { (lane, index) } else { (index, lane) };
-                batch.push(entries::checked(path, shape, position, value)?);
+                collector.add(if by_rows { (lane, index) } else { (index, lane) }, value)?;
             }
-            (lane, index) = if index + 1 == length { (lane + 1, 0) } else { (lane, index + 1) };
+            index += 1;
+            if index == length {
+                (lane, index) = (lane + 1, 0);
+            }
         }
         // How many entries are not zero is not declared, so ask again as they grow.
-        count += batch.len();
-        if count > allowed {
-            entries::ensure_fits(path, shape, count as f64, share)?;
-            allowed = count + count / 2;
+        if collector.count() > allowed {
+            entries::ensure_fits(path, shape, (collector.count() * share.of) as f64, share)?;
+            allowed = collector.count() * 3 / 2;
         }
-        batches.push(share.narrow(shape, batch));
     }
-    entries::assemble(path, shape, share, batches)
+    collector.finish()
 }
 
 /// An array whose header has been read.
@@ -64,8 +64,8 @@ pub(super) fn open<R: Read>(path: &Path, mut bytes: R) -> Result<Opened<R>> {
     NpyFile::new(Cursor::new(head).chain(bytes)).map_err(failed)
 }
 
-/// Appends the little-endian numbers of one type.
-type Widen = fn(&[u8], &mut Vec<f64>);
+/// Reads the little-endian numbers of one type.
+type Widen = fn(&[u8]) -> Vec<f64>;
 
 /// The values of an array of any real type, a block at a time.
 pub(super) struct Numbers<'a, R> {
@@ -77,7 +77,6 @@ pub(super) struct Numbers<'a, R> {
     big_endian: bool,
     widen: Widen,
     bytes: Vec<u8>,
-    values: Vec<f64>,
 }
 
 impl<'a, R: Read> Numbers<'a, R> {
@@ -87,8 +86,8 @@ impl<'a, R: Read> Numbers<'a, R> {
         macro_rules! widen {
             ($($code:pat => $type:ty),*) => {
                 match &*kind {
-                    $($code => (size_of::<$type>(), |bytes, values| {
-                        values.extend(bytes.as_chunks().0.iter().map(|&one| <$type>::from_le_bytes(one) as f64))
+                    $($code => (size_of::<$type>(), |bytes| {
+                        bytes.as_chunks().0.iter().map(|&one| <$type>::from_le_bytes(one) as f64).collect()
                     }),)*
                     _ => return Err(Error::in_file(path, format!("the type {kind} is not read; save it as float64"))),
                 }
@@ -99,11 +98,11 @@ impl<'a, R: Read> Numbers<'a, R> {
             "u1" | "b1" => u8, "u2" => u16, "u4" => u32, "u8" => u64
         );
         let (left, reader) = (file.len() as usize, file.into_inner());
-        Ok(Self { path, reader, left, size, big_endian, widen, bytes: Vec::new(), values: Vec::new() })
+        Ok(Self { path, reader, left, size, big_endian, widen, bytes: Vec::new() })
     }
 
     /// The next values, of which there are none at the end. Arrays of one length have the same blocks.
-    pub fn next_block(&mut self) -> Result<&[f64]> {
+    pub fn next_block(&mut self) -> Result<Vec<f64>> {
         let count = self.left.min(BLOCK_VALUES);
         self.left -= count;
         self.bytes.resize(self.size * count, 0);
@@ -120,9 +119,7 @@ impl<'a, R: Read> Numbers<'a, R> {
         if self.big_endian {
             self.bytes.chunks_exact_mut(self.size).for_each(<[u8]>::reverse);
         }
-        self.values.clear();
-        (self.widen)(&self.bytes, &mut self.values);
-        Ok(&self.values)
+        Ok((self.widen)(&self.bytes))
     }
 }
 

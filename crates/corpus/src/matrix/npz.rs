@@ -7,8 +7,9 @@ use std::path::Path;
 use crosslsa_core::{Error, Result, memory};
 use zip::ZipArchive;
 
+use super::entries::{self, Collector};
 use super::npy::{self, Numbers, Opened};
-use super::{Part, Share, entries};
+use super::{Part, Share};
 
 /// Reads `share` of CSR, CSC or COO, or of an archive of one dense array. The arrays are read side by side,
 /// each through a handle of its own from `open`.
@@ -47,32 +48,37 @@ pub(super) fn read<R: Read + Seek + Send>(
         return Err(Error::in_file(path, "the indices and the data differ in length"));
     }
 
-    let mut batches = Vec::new();
-    loop {
-        let (values, (inner, listed)) = rayon::join(
-            || data.next_block(),
-            || (inner.next_block(), listed.as_mut().map(Numbers::next_block)),
-        );
-        let (values, inner, listed) = (values?, inner?, listed.transpose()?);
-        if values.is_empty() {
-            return entries::assemble(path, shape, share, batches);
-        }
-        let mut batch = Vec::with_capacity(values.len());
-        for (at, (&value, &inner)) in values.iter().zip(inner).enumerate() {
-            let outer = match listed {
+    let mut collector = Collector::new(path, shape, data.left, share);
+    let mut read = || {
+        let indices = || (inner.next_block(), listed.as_mut().map(Numbers::next_block));
+        let (values, (inner, listed)) = rayon::join(|| data.next_block(), indices);
+        Ok::<_, Error>(Block { values: values?, inner: inner?, listed: listed.transpose()? })
+    };
+
+    let mut collect = |Block { values, inner, listed }| {
+        for (at, (value, inner)) in values.into_iter().zip(inner).enumerate() {
+            let outer = match &listed {
                 Some(listed) => index(path, "row", listed[at])?,
                 None => lanes.next().expect("the bounds cover the data"),
             };
             let inner = index(path, inner_name, inner)?;
-            batch.push(entries::checked(
-                path,
-                shape,
-                if by_rows { (outer, inner) } else { (inner, outer) },
-                value,
-            )?);
+            collector.add(if by_rows { (outer, inner) } else { (inner, outer) }, value)?;
         }
-        batches.push(share.narrow(shape, batch));
+        Ok::<_, Error>(())
+    };
+    let mut block = read()?;
+    while !block.values.is_empty() {
+        let (next, collected) = rayon::join(&mut read, || collect(block));
+        block = collected.and(next)?;
     }
+    collector.finish()
+}
+
+/// The same entries of each array.
+struct Block {
+    values: Vec<f64>,
+    inner: Vec<f64>,
+    listed: Option<Vec<f64>>,
 }
 
 /// `value`, from the array `name`, as an index.
@@ -131,7 +137,7 @@ impl<R: Read + Seek + Send> Archive<'_, R> {
             &job,
             "check its declared size",
         )?;
-        while let block @ [_, ..] = numbers.next_block()? {
+        while let block @ [_, ..] = &numbers.next_block()?[..] {
             for &value in block {
                 indices.push(index(path, name, value)?);
             }

@@ -63,13 +63,19 @@ impl Share {
         if columns > rows { (rows, self.count(columns)) } else { (self.count(rows), columns) }
     }
 
-    /// Drops the entries of other shares from `batch`, and renumbers the rest.
-    pub(super) fn narrow(self, whole: (usize, usize), mut batch: Vec<Entry>) -> Vec<Entry> {
-        if self != Self::ALL {
-            batch.retain_mut(|entry| self.renumber(whole, entry) == self.index);
-            batch.shrink_to_fit();
+    /// `entry`, renumbered, if it is this share's.
+    #[inline(always)]
+    pub(super) fn keep(self, whole: (usize, usize), mut entry: Entry) -> Option<Entry> {
+        (self == Self::ALL || self.renumber(whole, &mut entry) == self.index).then_some(entry)
+    }
+
+    /// What this share [keeps](Self::keep) of `batch`.
+    pub(super) fn narrow(self, whole: (usize, usize), batch: Vec<Entry>) -> Vec<Entry> {
+        if self == Self::ALL {
+            batch
+        } else {
+            batch.iter().filter_map(|&entry| self.keep(whole, entry)).collect()
         }
-        batch
     }
 
     /// The entries of `batches` that fall to each process, renumbered.

@@ -39,6 +39,8 @@ fn the_three_sparse_formats_agree() {
     ] {
         assert_eq!(rows(&read(archive).unwrap()), [[5.0, 0.0, 0.0], [0.0, 0.0, 13.0]]);
     }
+    let unordered = npz("coo", [("row", &[1, 0, 1]), ("col", &[2, 0, 1])]);
+    assert_eq!(rows(&read(unordered).unwrap()), [[6.0, 0.0, 0.0], [0.0, 7.0, 5.0]]);
 }
 
 #[test]
