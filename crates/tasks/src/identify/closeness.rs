@@ -1,7 +1,7 @@
 //! How closely one text follows another.
 
-use super::lattice::Bead;
-use super::sentences::Sentence;
+use super::beads::Bead;
+use super::units::Sentence;
 use crate::statistics::mean_and_variance;
 
 /// The texts are cut into this many batches, long enough to be taken as independent.
@@ -45,5 +45,41 @@ impl Closeness {
         let (score, variance) = mean_and_variance(batches.into_iter());
         let margin = T_QUANTILE * (variance / BATCHES as f64).sqrt();
         Self { score, low: (score - margin).max(0.0), high: (score + margin).min(1.0) }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use rand::RngExt;
+
+    use super::*;
+    use crate::sentences::Ending;
+
+    /// The share of 2,000 intervals that hold 0.7, when 1,000 sentences are kept at that rate in runs of about `run`.
+    fn coverage(run: f64) -> f64 {
+        let rng = &mut crosslsa_kernels::seeded(1);
+        let mut covers = || {
+            let (mut sentences, mut beads, mut kept) = (Vec::new(), Vec::new(), rng.random_bool(0.7));
+            for at in 0..1000 {
+                kept = if rng.random_bool(1.0 / run) { rng.random_bool(0.7) } else { kept };
+                sentences.push(Sentence {
+                    tokens: 0..0,
+                    letters: rng.random_range(10.0..200.0),
+                    ending: Ending::Stop,
+                });
+                beads.extend(kept.then_some(Bead { sentences: [at..at + 1, at..at + 1], score: 20.0 }));
+            }
+            let closeness = Closeness::new([&sentences; 2], &[beads]);
+            (closeness.low..=closeness.high).contains(&0.7)
+        };
+        (0..2000).filter(|_| covers()).count() as f64 / 2000.0
+    }
+
+    #[test]
+    fn the_interval_holds_the_true_share_19_times_in_20() {
+        for run in [1.0, 5.0] {
+            let coverage = coverage(run);
+            assert!((0.925..0.97).contains(&coverage), "{coverage} for runs of {run}");
+        }
     }
 }

@@ -1,76 +1,64 @@
 //! Terms that keep occurring in corresponding stretches of two texts, and so translate each other.
 
 use std::ops::Range;
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
 
-use super::Map;
+use crosslsa_kernels::other_order;
+use rayon::prelude::*;
+
+use super::on_both;
 use super::text::RunningText;
+use crate::rows::entries;
 
 /// Two terms must meet in this many stretches, and have at least this Dice coefficient.
-const FEWEST_MEETINGS: usize = 3;
+const FEWEST_MEETINGS: u32 = 3;
 const LEAST_DICE: f32 = 0.4;
 /// Longer stretches teach little, at a cost that grows with the square of their tokens.
 const LONGEST_STRETCH: usize = 2000;
 
-/// Which terms of one text occur in which stretches. Terms are numbered as they first appear.
-#[derive(Default)]
-struct Occurrences {
-    terms: Vec<u32>,
-    by_term: Vec<Vec<usize>>,
-    by_stretch: Vec<Vec<usize>>,
-}
-
-impl Occurrences {
-    fn new(text: &RunningText, stretches: impl Iterator<Item = Range<usize>>) -> Self {
-        let (mut all, mut numbers) = (Self::default(), Map::default());
-        for (stretch, tokens) in stretches.enumerate() {
-            all.by_stretch.push(Vec::new());
-            for token in &text.tokens[tokens] {
-                let number = *numbers.entry(token.term).or_insert(all.terms.len());
-                if number == all.terms.len() {
-                    all.terms.push(token.term);
-                    all.by_term.push(Vec::new());
-                }
-                if all.by_term[number].last() != Some(&stretch) {
-                    all.by_term[number].push(stretch);
-                    all.by_stretch[stretch].push(number);
-                }
-            }
-        }
-        all
-    }
-}
-
-/// For each text, the key that a term shares with its partner. Partners are each other's best match.
-pub(super) fn links(texts: [&RunningText; 2], stretches: &[[Range<usize>; 2]]) -> [Map<u32, u32>; 2] {
+/// For each text and term, the number that it shares with its partner. Partners are each other's best match.
+pub(super) fn links(texts: [&RunningText; 2], stretches: &[[Range<usize>; 2]]) -> [Vec<Option<u32>>; 2] {
     let short =
         stretches.iter().filter(|stretch| stretch.iter().all(|tokens| tokens.len() <= LONGEST_STRETCH));
-    let [source, target] =
-        [0, 1].map(|side| Occurrences::new(texts[side], short.clone().map(|stretch| stretch[side].clone())));
-    let [mut best_target, mut best_source] =
-        [&source, &target].map(|side| vec![(LEAST_DICE, None); side.terms.len()]);
-    let mut meetings = vec![0; target.terms.len()];
-    for (term, places) in
-        source.by_term.iter().enumerate().filter(|(_, places)| places.len() >= FEWEST_MEETINGS)
-    {
-        let met = || places.iter().flat_map(|&stretch| &target.by_stretch[stretch]).copied();
-        met().for_each(|other| meetings[other] += 1);
-        for other in met() {
-            let count = std::mem::take(&mut meetings[other]);
-            if count >= FEWEST_MEETINGS {
-                let dice = 2.0 * count as f32 / (places.len() + target.by_term[other].len()) as f32;
-                for (best, partner) in [(&mut best_target[term], other), (&mut best_source[other], term)] {
-                    if dice > best.0 {
-                        *best = (dice, Some(partner));
-                    }
-                }
-            }
+    let [source, target] = on_both(|side| {
+        let terms = Vec::from_iter(texts[side].forms.iter().map(|form| Some(form.term)));
+        texts[side].incidence(short.clone().map(|stretch| stretch[side].clone()), &terms, texts[side].terms)
+    });
+    let mut target_counts = vec![0u32; target.cols()];
+    target.indices().iter().for_each(|&term| target_counts[term as usize] += 1);
+
+    let places = other_order(source.view());
+    // Dice coefficients are positive, so their bits order as they do. The earlier term wins a tie.
+    let bid = |dice: f32, term: usize| u64::from(dice.to_bits()) << 32 | u64::from(!(term as u32));
+    let best_bids = Vec::from_iter((0..target.cols()).map(|_| AtomicU64::new(0)));
+    let best_partner = |meetings: &mut Vec<u32>, term: usize| {
+        let count = entries(&places, term).len() as u32;
+        // Fewer meetings cannot reach the least Dice coefficient, even with a term that occurs nowhere else.
+        let fewest = FEWEST_MEETINGS.max((count as f32 * LEAST_DICE / (2.0 - LEAST_DICE)) as u32);
+        if count < fewest {
+            return None;
         }
-    }
-    let mut links = [Map::default(), Map::default()];
-    for (term, (_, partner)) in best_target.into_iter().enumerate() {
-        if let Some(partner) = partner.filter(|&partner| best_source[partner].1 == Some(term)) {
-            links[0].insert(source.terms[term], source.terms[term]);
-            links[1].insert(target.terms[partner], source.terms[term]);
+        let met = || entries(&places, term).flat_map(|(stretch, _)| entries(&target, stretch as usize));
+        met().for_each(|(other, _)| meetings[other as usize] += 1);
+        let mut best = (LEAST_DICE, None);
+        met().for_each(|(other, _)| {
+            let times = std::mem::take(&mut meetings[other as usize]);
+            if times >= fewest {
+                let dice = 2.0 * times as f32 / (count + target_counts[other as usize]) as f32;
+                best_bids[other as usize].fetch_max(bid(dice, term), Relaxed);
+                best = if dice > best.0 { (dice, Some(other as usize)) } else { best };
+            }
+        });
+        Some((best.1?, bid(best.0, term)))
+    };
+    let partners: Vec<_> =
+        (0..source.cols()).into_par_iter().map_init(|| vec![0; target.cols()], best_partner).collect();
+
+    let mut links = texts.map(|text| vec![None; text.terms]);
+    for (term, partner) in partners.into_iter().enumerate() {
+        if let Some((other, _)) = partner.filter(|&(other, bid)| best_bids[other].load(Relaxed) == bid) {
+            (links[0][term], links[1][other]) = (Some(term as u32), Some(term as u32));
         }
     }
     links

@@ -2,7 +2,7 @@
 //! Semantic Indexing*: rows of ΣVᵀ whose parts in two languages rise and fall together.
 
 use crosslsa_core::{Corpus, Dense, Rank, Result, Sparse};
-use crosslsa_kernels::SparseOperator;
+use crosslsa_kernels::{SparseOperator, zeroed};
 use crosslsa_space::{Counted, CountedSide, Pipeline, Vocabulary};
 
 use crate::named::named;
@@ -39,7 +39,7 @@ pub(super) fn coordinates(passages: Corpus, pipeline: &Pipeline, spaces: Spaces)
     let Counted { documents, sides } = pipeline.count(passages)?;
     let count = documents.len();
     let groups = match spaces {
-        Spaces::Mixed => vec![mix(&sides)],
+        Spaces::Mixed => vec![mix(sides)],
         Spaces::Separate => sides,
     };
     let mut coordinates = Vec::new();
@@ -61,22 +61,28 @@ pub(super) fn coordinates(passages: Corpus, pipeline: &Pipeline, spaces: Spaces)
 }
 
 /// The passages of all sides one after another, over the union of their terms.
-fn mix(sides: &[CountedSide]) -> CountedSide {
-    let mut terms: Vec<&str> = sides.iter().flat_map(|side| side.vocabulary.iter()).collect();
+fn mix(sides: Vec<CountedSide>) -> CountedSide {
+    let language = sides[0].language.clone();
+    let (vocabularies, matrices): (Vec<_>, Vec<_>) =
+        sides.into_iter().map(|side| (side.vocabulary, side.counts)).unzip();
+    let mut terms: Vec<&str> = vocabularies.iter().flat_map(Vocabulary::iter).collect();
     terms.sort();
     terms.dedup();
-    let (mut offsets, mut indices, mut counts) = (vec![0], Vec::new(), Vec::new());
-    for side in sides {
+    let entries = matrices.iter().map(Sparse::nnz).sum();
+    let (mut offsets, mut indices, mut counts) = (vec![0], zeroed(entries), zeroed(entries));
+    indices.clear();
+    counts.clear();
+    for (vocabulary, matrix) in vocabularies.iter().zip(matrices) {
         // Both lists are sorted, so one pass finds every term.
         let mut union = (0u32..).zip(&terms);
         let renumbering: Vec<u32> =
-            side.vocabulary.iter().filter_map(|term| Some(union.find(|other| *other.1 == term)?.0)).collect();
-        offsets.extend(side.counts.proper_indptr()[1..].iter().map(|end| indices.len() + end));
-        indices.extend(side.counts.indices().iter().map(|&term| renumbering[term as usize]));
-        counts.extend_from_slice(side.counts.data());
+            vocabulary.iter().filter_map(|term| Some(union.find(|other| *other.1 == term)?.0)).collect();
+        offsets.extend(matrix.proper_indptr()[1..].iter().map(|end| indices.len() + end));
+        indices.extend(matrix.indices().iter().map(|&term| renumbering[term as usize]));
+        counts.extend_from_slice(matrix.data());
     }
     CountedSide {
-        language: sides[0].language.clone(),
+        language,
         counts: Sparse::new((offsets.len() - 1, terms.len()), offsets, indices, counts),
         vocabulary: Vocabulary::from_sorted(terms).expect("the terms were just sorted"),
     }

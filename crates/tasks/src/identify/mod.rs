@@ -4,25 +4,26 @@
 //! fixed threshold suits one length of text only. [`judge`] decides, by two tests against decoys:
 //!
 //! ```text
-//! text -> sentences -> anchors -> beads -> lattice -> alignment -> verdict -> spans, closeness
-//!      \-> structure ----------------------------------------------^
+//! text -> units -> anchors -> beads -> search, extension -> alignment -> verdict -> spans, closeness
+//!      \-> structure ----------------------------------------------------^
 //! ```
 
 mod alignment;
 mod anchors;
 mod beads;
 mod closeness;
-mod lattice;
+mod extension;
 mod links;
 mod mates;
 mod passages;
-mod sentences;
+mod search;
 mod significance;
 mod spans;
 mod structure;
 mod tables;
 mod text;
 mod tokens;
+mod units;
 mod verdict;
 
 use std::collections::HashMap;
@@ -35,11 +36,17 @@ use rayon::prelude::*;
 pub use closeness::Closeness;
 pub use mates::{MATE_THRESHOLD, Mate, Spaces};
 pub use spans::{Span, Stretch};
+pub use tables::Show;
 pub use text::RunningText;
 pub use verdict::{Judgement, TERMS_TO_RULE_OUT, Verdict, WORDS_TO_RULE_OUT, judge};
 
 /// Its order of iteration is the same in every run, and so are sums taken in that order.
 type Map<K, V> = HashMap<K, V, FixedState>;
+
+/// What `work` makes of each of two sides, done at once.
+fn on_both<T: Send>(work: impl Fn(usize) -> T + Sync) -> [T; 2] {
+    rayon::join(|| work(0), || work(1)).into()
+}
 
 /// How texts are compared, beyond the pipeline that builds the paper's spaces.
 #[derive(Clone, Copy, Debug)]
@@ -121,43 +128,46 @@ pub fn identify(corpora: Vec<Corpus>, pipeline: &Pipeline, options: Options) -> 
     if sides.len() < 2 {
         return Err(Error::invalid("give at least two texts to compare"));
     }
-    let (mut running, mut segments) = (Vec::new(), Vec::new());
+    let mut segments: Vec<Vec<Segment>> = Vec::new();
+    let mut places = Vec::new();
     for corpus in corpora {
-        let languages = corpus.languages().len();
-        segments = corpus.collect::<Result<Vec<Segment>>>()?;
-        let documents = |side: usize| segments.iter().map(move |segment| (&segment.id, &segment.texts[side]));
-        running.extend((0..languages).map(|side| RunningText::from_documents(documents(side))));
+        places.extend((0..corpus.languages().len()).map(|side| (segments.len(), side)));
+        segments.push(corpus.collect::<Result<_>>()?);
     }
-    if let Some(empty) = running.iter().position(|text| text.words() == 0) {
+    let join = |(corpus, side): (usize, usize)| {
+        RunningText::from_documents(
+            segments[corpus].iter().map(|segment| (&segment.id, &segment.texts[side])),
+        )
+    };
+    let running: Vec<RunningText> = places.into_par_iter().map(join).collect();
+    let words: Vec<usize> = running.iter().map(RunningText::words).collect();
+    if let Some(empty) = words.iter().position(|&words| words == 0) {
         let (language, origin) = &sides[empty];
         return Err(Error::in_file(origin, format!("the {language} side has no words")));
     }
-    if !options.aligned {
-        segments = passages::cut(&running);
-    }
+    let aligned = segments.into_iter().next().filter(|_| options.aligned);
 
-    let passages = Corpus::new(sides.clone(), segments.into_iter().map(Ok));
-    let coordinates = mates::coordinates(passages, pipeline, options.spaces)?;
     let pairs: Vec<_> = (0..sides.len()).flat_map(|i| (i + 1..sides.len()).map(move |j| (i, j))).collect();
     let compare = |(source, target): (usize, usize)| {
         pipeline.monitor.step("comparing", 0, None)?;
         let judgement = judge(&running[source], &running[target], options.alpha, pipeline.solver.seed);
-        let mates = mates::correlate(&coordinates[source], &coordinates[target]);
-        Ok(Comparison { source, target, judgement, mates })
+        Ok(Comparison { source, target, judgement, mates: Vec::new() })
     };
-    let comparisons = pairs.into_par_iter().map(compare).collect::<Result<_>>()?;
+    let mut comparisons: Vec<Comparison> = pairs.into_par_iter().map(compare).collect::<Result<_>>()?;
 
-    let texts =
-        sides.iter().zip(&running).zip(coordinates).map(|(((language, origin), text), coordinates)| {
-            let shared = sides.iter().filter(|side| side.0 == *language).count() > 1;
-            let name = if shared { format!("{language}={origin}") } else { language.clone() };
-            Text {
-                name,
-                language: language.clone(),
-                origin: origin.clone(),
-                words: text.words(),
-                coordinates,
-            }
-        });
+    let passages = aligned.unwrap_or_else(|| passages::cut(&running));
+    // The spaces need more memory than anything else, so the tokens make room for them.
+    drop(running);
+    let passages = Corpus::new(sides.clone(), passages.into_iter().map(Ok));
+    let coordinates = mates::coordinates(passages, pipeline, options.spaces)?;
+    for Comparison { source, target, mates, .. } in &mut comparisons {
+        *mates = mates::correlate(&coordinates[*source], &coordinates[*target]);
+    }
+
+    let texts = sides.iter().zip(words).zip(coordinates).map(|(((language, origin), words), coordinates)| {
+        let shared = sides.iter().filter(|side| side.0 == *language).count() > 1;
+        let name = if shared { format!("{language}={origin}") } else { language.clone() };
+        Text { name, language: language.clone(), origin: origin.clone(), words, coordinates }
+    });
     Ok(Identification { options, texts: texts.collect(), comparisons })
 }

@@ -21,7 +21,7 @@ pub(super) fn cut(texts: &[RunningText]) -> Vec<Segment> {
         texts: texts
             .iter()
             .zip(&pieces)
-            .map(|(text, pieces)| text.slice(pieces[index].clone()).to_owned())
+            .map(|(text, pieces)| text.text[text.bytes(pieces[index].clone())].to_owned())
             .collect(),
     };
     (0..count).map(segment).collect()

@@ -58,8 +58,8 @@ impl Span {
 
 impl Stretch {
     fn new(text: &RunningText, tokens: Range<usize>) -> Self {
-        let (start, end) = (text.tokens[tokens.start].start, text.tokens[tokens.end - 1].end);
-        let body = text.slice(tokens.clone());
+        let Range { start, end } = text.bytes(tokens.clone());
+        let body = &text.text[start..end];
         let head = body.char_indices().nth(EXCERPT).map_or(body.len(), |(at, _)| at);
         let tail = body.char_indices().nth_back(EXCERPT - 1).map_or(0, |(at, _)| at);
         let one_line = |excerpt: &str| excerpt.split_whitespace().collect::<Vec<_>>().join(" ");

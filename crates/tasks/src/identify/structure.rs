@@ -3,12 +3,14 @@
 //! The cosines between a text's pieces are its latent semantic space without the arbitrary rotation.
 //! A translation keeps them, whatever its script or punctuation.
 
+use std::array::from_fn;
+use std::iter::successors;
 use std::ops::Range;
 
 use crosslsa_kernels::seeded;
 use rayon::prelude::*;
 
-use super::Map;
+use super::on_both;
 use super::significance::{Chance, DECOYS, decoy_order};
 use super::text::RunningText;
 
@@ -20,25 +22,29 @@ const DRIFT: usize = 8;
 /// A floor on the spread of chance scores: decoys understate it for texts made of short articles.
 const LEAST_SCALE: f64 = 0.5;
 
+/// A number for each decoy, and last for the text itself. Side by side, they are computed as vectors.
+type Orders = [f32; DECOYS + 1];
+
 /// The p-value of the best straight line between two texts, and the pieces that it pairs.
 pub(super) fn compare(texts: [&RunningText; 2], seed: u64) -> (f64, Vec<[Range<usize>; 2]>) {
     let count = (texts[0].words().min(texts[1].words()) / FEWEST_PIECE_WORDS).min(PIECES);
     if count < 2 * DRIFT {
         return (1.0, Vec::new());
     }
-    let pieces = texts.map(|text| text.pieces(count));
-    let [source, target] = [0, 1].map(|side| residuals(cosines(texts[side], &pieces[side])));
-    let lines = lines(count);
-    let best = |order: &[usize]| {
-        let target: Vec<Vec<f32>> =
-            order.iter().map(|&i| order.iter().map(|&j| target[i][j]).collect()).collect();
-        let scores = lines.iter().map(|line| (agreement(&source, &target, line), line));
-        scores.fold((f32::MIN, &lines[0]), |best, next| if next.0 > best.0 { next } else { best })
-    };
+    let pieces = on_both(|side| texts[side].pieces(count));
+    let [source, target] = on_both(|side| residuals(cosines(texts[side], &pieces[side])));
     let mut rng = seeded(seed);
-    let decoys: Vec<_> = (0..DECOYS).map(|_| decoy_order(0..count, count.div_ceil(4), &mut rng)).collect();
-    let chance = Chance::fit(&decoys.par_iter().map(|order| best(order).0).collect::<Vec<_>>(), LEAST_SCALE);
-    let (score, line) = best(&Vec::from_iter(0..count));
+    let mut orders: Vec<_> =
+        (0..DECOYS).map(|_| decoy_order(0..count, count.div_ceil(4), &mut rng)).collect();
+    orders.push(Vec::from_iter(0..count));
+    let rearranged = |i: usize, j: usize| from_fn(|order| target[orders[order][i]][orders[order][j]]);
+    let targets = Vec::from_iter((0..count).map(|i| Vec::from_iter((0..=i).map(|j| rearranged(i, j)))));
+
+    let lines = lines(count);
+    let scores: Vec<Orders> = lines.par_iter().map(|line| agreement(&source, &targets, line)).collect();
+    let best: Orders = from_fn(|order| scores.iter().map(|scores| scores[order]).fold(f32::MIN, f32::max));
+    let (chance, score) = (Chance::fit(&best[..DECOYS], LEAST_SCALE), best[DECOYS]);
+    let line = &lines[scores.iter().position(|scores| scores[DECOYS] == score).unwrap_or(0)];
     let paired = line.iter().map(|&(i, j)| [pieces[0][i].clone(), pieces[1][j].clone()]);
     (chance.p_value(score, 1), paired.collect())
 }
@@ -56,29 +62,35 @@ fn lines(count: usize) -> Vec<Vec<(usize, usize)>> {
 }
 
 /// The sum of products of corresponding residuals, scaled to unit variance were they independent.
-fn agreement(source: &[Vec<f32>], target: &[Vec<f32>], line: &[(usize, usize)]) -> f32 {
-    let row = |(done, &(i, j)): (usize, &(usize, usize))| {
-        let (source, target) = (&source[i], &target[j]);
-        line[..done].iter().map(|&(k, l)| source[k] * target[l]).sum::<f32>()
-    };
-    line.iter().enumerate().map(row).sum::<f32>() / ((line.len() * (line.len() - 1) / 2) as f32).sqrt()
+fn agreement(source: &[Vec<f32>], targets: &[Vec<Orders>], line: &[(usize, usize)]) -> Orders {
+    let mut sums = [0.0; DECOYS + 1];
+    for (done, &(i, j)) in line.iter().enumerate() {
+        for &(k, l) in &line[..done] {
+            let (own, others) = (source[i][k], &targets[j][l]);
+            sums.iter_mut().zip(others).for_each(|(sum, other)| *sum += own * other);
+        }
+    }
+    sums.map(|sum| sum / ((line.len() * (line.len() - 1) / 2) as f32).sqrt())
 }
 
 /// Cosines between the pieces' sets of terms, weighted by inverse document frequency.
 fn cosines(text: &RunningText, pieces: &[Range<usize>]) -> Vec<Vec<f32>> {
     const { assert!(PIECES <= u64::BITS as usize) };
-    let mut places = Map::<u32, u64>::default();
+    let mut places = vec![0u64; text.terms];
     for (index, piece) in pieces.iter().enumerate() {
         text.tokens[piece.clone()]
             .iter()
-            .for_each(|token| *places.entry(token.term).or_default() |= 1 << index);
+            .for_each(|token| places[text.forms[token.form as usize].term as usize] |= 1 << index);
     }
     let count = pieces.len();
     let mut gram = vec![vec![0.0; count]; count];
-    for places in places.into_values() {
-        let members: Vec<usize> = (0..count).filter(|index| places >> index & 1 == 1).collect();
-        let weight = (count as f32 / members.len() as f32).ln().powi(2);
-        members.iter().for_each(|&i| members.iter().for_each(|&j| gram[i][j] += weight));
+    for places in places {
+        let members = || {
+            let rests = successors(Some(places), |rest| Some(rest & rest.wrapping_sub(1)));
+            rests.take_while(|&rest| rest != 0).map(|rest| rest.trailing_zeros() as usize)
+        };
+        let weight = (count as f32 / places.count_ones() as f32).ln().powi(2);
+        members().for_each(|i| members().for_each(|j| gram[i][j] += weight));
     }
     let norm = |i: usize| gram[i][i].sqrt().max(f32::EPSILON);
     (0..count).map(|i| (0..count).map(|j| gram[i][j] / (norm(i) * norm(j))).collect()).collect()

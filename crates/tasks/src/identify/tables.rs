@@ -3,11 +3,35 @@
 use crosslsa_core::{Cell, Table, row};
 
 use super::{Comparison, Identification, MATE_THRESHOLD, Stretch, Verdict};
+use crate::named::named;
 
 /// The table of mates lists this many even when they fall short of the threshold, as the paper's does.
 const FEWEST_MATES_SHOWN: usize = 6;
 
+/// The tables of an [`Identification`].
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Show {
+    /// A row for each two texts.
+    #[default]
+    Verdicts,
+    /// The stretches that correspond.
+    Spans,
+    /// The dimensions that correlate most.
+    Mates,
+}
+
+named!(Show, "table", { Verdicts => "verdicts", Spans => "spans", Mates => "mates" });
+
 impl Identification {
+    /// The table that `show` names.
+    pub fn table(&self, show: Show) -> Table {
+        match show {
+            Show::Verdicts => self.verdicts(),
+            Show::Spans => self.spans(),
+            Show::Mates => self.mates(),
+        }
+    }
+
     /// A row for each two texts.
     pub fn verdicts(&self) -> Table {
         let columns = [
@@ -22,7 +46,7 @@ impl Identification {
             "spans",
             "verdict",
         ];
-        self.table(&columns, |comparison| {
+        self.tabulate(&columns, |comparison| {
             let judgement = &comparison.judgement;
             let closeness = judgement.closeness;
             vec![row![
@@ -42,7 +66,7 @@ impl Identification {
 
     /// The paper's table: the dimensions that correlate most.
     pub fn mates(&self) -> Table {
-        self.table(&["source_dimension", "target_dimension", "correlation"], |comparison| {
+        self.tabulate(&["source_dimension", "target_dimension", "correlation"], |comparison| {
             let above = comparison.mates.partition_point(|mate| mate.correlation.abs() > MATE_THRESHOLD);
             let shown = comparison.mates.iter().take(above.max(FEWEST_MATES_SHOWN));
             shown.map(|mate| row![mate.dimensions[0], mate.dimensions[1], mate.correlation as f32]).collect()
@@ -56,7 +80,7 @@ impl Identification {
         let cells = |Stretch { words, documents, opening, .. }: &Stretch| {
             row![words.start + 1, words.end, &documents[0], &documents[1], opening]
         };
-        self.table(&columns.iter().map(String::as_str).collect::<Vec<_>>(), |comparison| {
+        self.tabulate(&columns.iter().map(String::as_str).collect::<Vec<_>>(), |comparison| {
             let spans = comparison.judgement.spans.iter();
             spans.map(|span| [cells(&span.source), cells(&span.target)].concat()).collect()
         })
@@ -75,7 +99,7 @@ impl Identification {
     }
 
     /// The rows of every comparison, each behind the names of its two texts.
-    fn table(&self, columns: &[&str], rows: impl Fn(&Comparison) -> Vec<Vec<Cell>>) -> Table {
+    fn tabulate(&self, columns: &[&str], rows: impl Fn(&Comparison) -> Vec<Vec<Cell>>) -> Table {
         let named = self.comparisons.iter().flat_map(|comparison| {
             let names = row![&self.texts[comparison.source].name, &self.texts[comparison.target].name];
             rows(comparison).into_iter().map(move |row| [names.clone(), row].concat())

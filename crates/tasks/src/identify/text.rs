@@ -2,13 +2,19 @@
 
 use std::ops::Range;
 
-use super::tokens::{Token, tokens};
+use crosslsa_core::Sparse;
+
+use super::tokens::{Form, Token, tokens};
+use crate::rows::stack;
 
 /// One side of a comparison: documents read one after another.
 #[derive(Debug)]
 pub struct RunningText {
     pub(super) text: String,
     pub(super) tokens: Vec<Token>,
+    pub(super) forms: Vec<Form>,
+    /// How many different terms it has.
+    pub(super) terms: usize,
     /// Each document's id and the byte at which it starts.
     documents: Vec<(String, usize)>,
 }
@@ -23,7 +29,9 @@ impl RunningText {
             (Into::into(id), start)
         };
         let documents = documents.into_iter().map(append).collect();
-        Self { tokens: tokens(&text), text, documents }
+        let (tokens, forms) = tokens(&text);
+        let terms = forms.iter().map(|form| form.term as usize + 1).max().unwrap_or(0);
+        Self { text, tokens, forms, terms, documents }
     }
 
     /// A text whose lines are its documents, numbered from 1.
@@ -34,11 +42,6 @@ impl RunningText {
     /// Its length in words, or the like amount in a script without spaces.
     pub fn words(&self) -> usize {
         self.words_before(self.tokens.len()).round() as usize
-    }
-
-    /// How many different terms it has.
-    pub(super) fn terms(&self) -> usize {
-        self.tokens.iter().map(|token| token.term).collect::<foldhash::HashSet<_>>().len()
     }
 
     pub(super) fn words_before(&self, token: usize) -> f64 {
@@ -68,18 +71,28 @@ impl RunningText {
         (1..=count).map(piece).collect()
     }
 
-    /// The punctuation and space between a token and the next.
-    pub(super) fn gap_after(&self, token: usize) -> &str {
-        let end = self.tokens.get(token + 1).map_or(self.text.len(), |next| next.start);
-        &self.text[self.tokens[token].end..end]
+    /// CSR: which of `count` keys occur in each run of tokens. `keys` has the key of each form, if it has one.
+    pub(super) fn incidence(
+        &self,
+        runs: impl Iterator<Item = Range<usize>>,
+        keys: &[Option<u32>],
+        count: usize,
+    ) -> Sparse {
+        let row = |run: Range<usize>| {
+            let mut row = Vec::with_capacity(run.len());
+            row.extend(self.tokens[run].iter().filter_map(|token| keys[token.form as usize]));
+            row.sort_unstable();
+            row.dedup();
+            row.into_iter().map(|key| (key, 1.0))
+        };
+        stack(runs.map(row), count)
     }
 
-    /// The text from the first of `tokens` to the last.
-    pub(super) fn slice(&self, tokens: Range<usize>) -> &str {
-        match &self.tokens[tokens] {
-            [] => "",
-            tokens => &self.text[tokens[0].start..tokens[tokens.len() - 1].end],
-        }
+    /// The bytes from the first of `tokens` to the end of the last.
+    pub(super) fn bytes(&self, tokens: Range<usize>) -> Range<usize> {
+        let tokens = &self.tokens[tokens];
+        let ends = tokens.first().zip(tokens.last());
+        ends.map_or(0..0, |(first, last)| first.start..last.start + self.forms[last.form as usize].bytes)
     }
 }
 

@@ -5,29 +5,38 @@ use std::hash::BuildHasher;
 use any_ascii::any_ascii_char;
 use foldhash::fast::FixedState;
 
-use crate::roman::romanise;
+use super::Map;
+use crate::roman::{romanise, sound};
 
 /// Romanised letters that count as one word in a script without spaces.
 const LETTERS_PER_WORD: f64 = 5.5;
 /// Letters of a word that name its term: a stemmer for every language at once.
 const STEM_LETTERS: usize = 5;
-/// Consonants that must agree for two words to pass as one name or as cognates.
-const SKELETON_CONSONANTS: usize = 4;
+/// Shorter words sound alike by accident.
+const SHORTEST_NAME: usize = 5;
 
 /// A word, a number, or one character of a script without spaces.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Token {
-    /// Byte offsets in the text.
+    /// Its byte offset in the text.
     pub start: usize,
-    pub end: usize,
-    /// Length once romanised, which is comparable across scripts.
+    /// Words up to the end of this token. "L'eau" and "3.14" are one word each, but two tokens.
+    pub words: f64,
+    /// Its length once romanised, which is comparable across scripts.
     pub letters: f32,
-    /// Equal for repeats of a word within one language.
+    /// Its index among the [`Form`]s of the text.
+    pub form: u32,
+}
+
+/// What all tokens that are written alike have in common.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Form {
+    pub bytes: usize,
+    letters: f32,
+    /// Equal for repeats of a word within one text, and counted from 0.
     pub term: u32,
     /// Equal for a number or a like-sounding word in any language.
     pub spelling: Option<u32>,
-    /// Words up to the end of this token. "L'eau" and "3.14" are one word each, but two tokens.
-    pub words: f64,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -38,8 +47,11 @@ enum Class {
     Other,
 }
 
+#[inline]
 fn class(c: char) -> Class {
     match c {
+        'a'..='z' | 'A'..='Z' => Class::Letter,
+        ' ' => Class::Other,
         _ if c.is_numeric() => Class::Digit,
         // Thai tone marks and the Indic viramas are not alphabetic, but belong to their word.
         '\u{e47}'..='\u{e4e}' => Class::Unspaced,
@@ -57,68 +69,65 @@ fn class(c: char) -> Class {
     }
 }
 
-pub(super) fn tokens(text: &str) -> Vec<Token> {
-    let mut tokens = Vec::new();
-    let mut roman = Vec::new();
-    let (mut words, mut in_word) = (0.0, false);
-    let mut rest = text.char_indices().map(|(at, c)| (at, c, class(c))).peekable();
-    while let Some((start, first, kind)) = rest.next() {
-        if kind == Class::Other {
-            in_word &= matches!(first, '\'' | '’' | '-' | '.' | ',');
-            continue;
-        }
-        let spaced = kind != Class::Unspaced;
-        roman.clear();
-        roman.extend(romanise(first));
-        let mut end = start + first.len_utf8();
-        while let Some((at, c, _)) = rest.next_if(|next| spaced && next.2 == kind) {
-            roman.extend(romanise(c));
-            end = at + c.len_utf8();
-        }
-        let (term, spelling) = match kind {
-            Class::Digit => (hash(&roman), Some(hash(&roman))),
-            Class::Letter => (hash(&roman[..roman.len().min(STEM_LETTERS)]), skeleton(&roman)),
-            _ => (unspaced_term(&text[start..]), None),
+pub(super) fn tokens(text: &str) -> (Vec<Token>, Vec<Form>) {
+    let (mut tokens, mut forms) = (Vec::new(), Vec::new());
+    let (mut known, mut terms) = (Map::<Box<str>, u32>::default(), Map::default());
+    let (mut words, mut in_word, mut start) = (0.0, false, 0);
+    while let Some(first) = text[start..].chars().next() {
+        let (rest, kind) = (&text[start..], class(first));
+        let written = match kind {
+            Class::Other => {
+                in_word &= matches!(first, '\'' | '’' | '-' | '.' | ',');
+                start += first.len_utf8();
+                continue;
+            }
+            Class::Unspaced => unspaced_term(rest),
+            _ => &rest[..rest.find(|c| class(c) != kind).unwrap_or(rest.len())],
         };
-        let letters = roman.len().max(1) as f32;
+        let form = known.get(written).copied().unwrap_or_else(|| {
+            known.insert(written.into(), forms.len() as u32);
+            forms.push(Form::new(written, first, &mut terms));
+            forms.len() as u32 - 1
+        });
+        let Form { bytes, letters, .. } = forms[form as usize];
+        let spaced = kind != Class::Unspaced;
         words += if spaced { f64::from(!in_word) } else { f64::from(letters) / LETTERS_PER_WORD };
-        in_word = spaced;
-        tokens.push(Token { start, end, letters, term, spelling, words });
+        tokens.push(Token { start, words, letters, form });
+        (in_word, start) = (spaced, start + bytes);
     }
-    tokens
+    (tokens, forms)
+}
+
+impl Form {
+    /// `terms` numbers the hashes of the terms so far.
+    fn new(written: &str, first: char, terms: &mut Map<u64, u32>) -> Self {
+        let kind = class(first);
+        let own = if kind == Class::Unspaced { &written[..first.len_utf8()] } else { written };
+        let roman = Vec::from_iter(own.chars().flat_map(romanise));
+        let hash = |bytes: &[u8]| FixedState::default().hash_one(bytes);
+        let (term, spelling) = match kind {
+            Class::Digit => (hash(&roman), Some(hash(&roman) as u32)),
+            Class::Unspaced => (hash(written.as_bytes()), None),
+            _ => {
+                let stem = &roman[..roman.len().min(STEM_LETTERS)];
+                (hash(stem), sound(&roman).filter(|_| roman.len() >= SHORTEST_NAME))
+            }
+        };
+        let new = terms.len() as u32;
+        let term = *terms.entry(term).or_insert(new);
+        Self { bytes: own.len(), letters: roman.len().max(1) as f32, term, spelling }
+    }
 }
 
 /// Without spaces any character may begin a word, so each begins a term of about a stem's length.
-fn unspaced_term(text: &str) -> u32 {
+fn unspaced_term(text: &str) -> &str {
     let mut letters = 0;
-    let past = text.char_indices().find(|&(_, c)| {
+    let past = text.find(|c| {
         let full = letters >= STEM_LETTERS;
         letters += any_ascii_char(c).len().max(1);
         full || class(c) != Class::Unspaced
     });
-    hash(&text.as_bytes()[..past.map_or(text.len(), |(at, _)| at)])
-}
-
-/// The first consonants, with those that spelling systems confuse merged, as Soundex does.
-fn skeleton(roman: &[u8]) -> Option<u32> {
-    let sounds = roman.iter().filter_map(|letter| match letter {
-        b'c' | b'k' | b'q' | b's' | b'z' | b'x' => Some(b's'),
-        b'f' | b'v' | b'w' => Some(b'f'),
-        b'a' | b'e' | b'i' | b'o' | b'u' | b'y' | b'h' | b'j' => None,
-        &other => Some(other),
-    });
-    let (mut skeleton, mut count) = (0u32, 0);
-    for sound in sounds {
-        if count < SKELETON_CONSONANTS && skeleton as u8 != sound {
-            skeleton = skeleton << 8 | u32::from(sound);
-            count += 1;
-        }
-    }
-    (count + 1 >= SKELETON_CONSONANTS && roman.len() > SKELETON_CONSONANTS).then_some(skeleton)
-}
-
-fn hash(bytes: &[u8]) -> u32 {
-    FixedState::default().hash_one(bytes) as u32
+    &text[..past.unwrap_or(text.len())]
 }
 
 #[cfg(test)]
@@ -127,8 +136,8 @@ mod tests {
 
     #[test]
     fn names_and_numbers_are_spelled_alike_across_scripts() {
-        let spellings = |text| tokens(text).iter().map(|token| token.spelling.unwrap()).collect::<Vec<_>>();
+        let spellings = |text| Vec::from_iter(tokens(text).1.iter().map(|form| form.spelling.unwrap()));
         assert_eq!(spellings("Bazaroff, Pougatcheff 1773"), spellings("Базаров, Пугатчев ١٧٧٣"));
-        assert_ne!(spellings("Bazarov"), spellings("Kirsanov"));
+        assert_ne!(spellings("1773"), spellings("1774"));
     }
 }

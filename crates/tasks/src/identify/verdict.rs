@@ -5,13 +5,12 @@ use std::ops::Range;
 
 use super::alignment::{Aligner, extent};
 use super::anchors::{self, Anchors};
-use super::beads::Features;
+use super::beads::{Bead, Features};
 use super::closeness::Closeness;
-use super::lattice::Bead;
-use super::sentences::{Sentence, sentences};
 use super::spans::Span;
-use super::structure;
 use super::text::RunningText;
+use super::units::{Sentence, sentences};
+use super::{on_both, structure};
 
 /// Below this many words on a side, nothing is tested.
 const FEWEST_WORDS: usize = 100;
@@ -63,7 +62,7 @@ pub struct Judgement {
 /// Judges two texts at the significance level `alpha`; `seed` draws the decoys.
 pub fn judge(source: &RunningText, target: &RunningText, alpha: f64, seed: u64) -> Judgement {
     let words = source.words().min(target.words());
-    let enough = words >= WORDS_TO_RULE_OUT && source.terms().min(target.terms()) >= TERMS_TO_RULE_OUT;
+    let enough = words >= WORDS_TO_RULE_OUT && source.terms.min(target.terms) >= TERMS_TO_RULE_OUT;
     let mut judgement = Judgement {
         verdict: if enough { Verdict::NotParallel } else { Verdict::TooShort },
         p_value: 1.0,
@@ -86,16 +85,13 @@ pub fn judge(source: &RunningText, target: &RunningText, alpha: f64, seed: u64) 
     let pair = Pair { texts, sentences: [&cut[0], &cut[1]], seed };
 
     let spellings = anchors::by_spelling(texts, pair.sentences);
-    let ratios = pair.length_ratios();
-    let searches = ratios.iter().map(|&ratio| {
-        let aligner = pair.aligner(&spellings, ratio);
-        let seeds = aligner.seeds();
-        (aligner, seeds)
-    });
-    let (aligner, seeds) =
-        searches.min_by(|a, b| a.1[0].p_value.total_cmp(&b.1[0].p_value)).expect("there is always one ratio");
+    let guesses =
+        Vec::from_iter(pair.length_ratios().into_iter().map(|ratio| pair.features(&spellings, ratio)));
+    let aligners = guesses.iter().map(|features| Aligner::new(features, seed));
+    let aligner =
+        aligners.min_by(|a, b| a.p_value().total_cmp(&b.p_value())).expect("there is always one ratio");
     let (structure_p_value, line) = structure::compare(texts, seed);
-    judgement.sentence_p_value = (seeds[0].p_value * ratios.len() as f64).min(1.0);
+    judgement.sentence_p_value = (aligner.p_value() * guesses.len() as f64).min(1.0);
     judgement.structure_p_value = structure_p_value;
     // Weighted Bonferroni, which holds however the two tests depend on each other.
     judgement.p_value = (judgement.sentence_p_value / SENTENCE_SHARE)
@@ -106,7 +102,7 @@ pub fn judge(source: &RunningText, target: &RunningText, alpha: f64, seed: u64) 
     }
 
     judgement.verdict = Verdict::Parallel;
-    let rough = aligner.chains(seeds, alpha);
+    let rough = aligner.chains(alpha);
     let stretches = if rough.is_empty() {
         line
     } else {
@@ -156,12 +152,9 @@ impl<'a> Pair<'a> {
         ratios
     }
 
-    fn aligner(&self, anchors: &'a [Anchors; 2], ratio: f32) -> Aligner<'a> {
+    fn features(&self, anchors: &'a [Anchors; 2], ratio: f32) -> [Features<'a>; 2] {
         let scales = [ratio.sqrt(), ratio.sqrt().recip()];
-        Aligner::new(
-            [0, 1].map(|side| Features::new(self.sentences[side], &anchors[side], scales[side])),
-            self.seed,
-        )
+        on_both(|side| Features::new(self.sentences[side], &anchors[side], scales[side]))
     }
 
     /// Aligns again with the length ratio and the word links that a rough alignment teaches.
@@ -174,8 +167,7 @@ impl<'a> Pair<'a> {
                 .max(1.0)
         };
         let anchors = anchors::by_position(self.texts, self.sentences, stretches);
-        let aligner = self.aligner(&anchors, letters(1) / letters(0));
-        aligner.chains(aligner.seeds(), alpha)
+        Aligner::new(&self.features(&anchors, letters(1) / letters(0)), self.seed).chains(alpha)
     }
 
     fn tokens(&self, sentences: [Range<usize>; 2]) -> [Range<usize>; 2] {

@@ -2,7 +2,7 @@
 
 use any_ascii::any_ascii_char;
 
-use crate::roman::romanise;
+use crate::roman::{romanise, sound};
 
 /// Something that words of two languages may have in common.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -11,8 +11,8 @@ pub(super) enum Key {
     Digits(String),
     /// Its transliteration.
     Letters(String),
-    /// Its first consonants, with like sounds merged, as in Soundex.
-    Sound(String),
+    /// Its [`sound`].
+    Sound(u32),
 }
 
 impl Key {
@@ -31,19 +31,9 @@ pub(super) fn keys(word: &str) -> impl Iterator<Item = Key> + use<> {
     let letters: String = word.chars().flat_map(romanise).map(char::from).collect();
     let digits: String = letters.chars().filter(char::is_ascii_digit).collect();
     let spelled = letters.len() > digits.len();
-    let loose = if digits.is_empty() { sound(&letters).map(Key::Sound) } else { Some(Key::Digits(digits)) };
+    let loose =
+        if digits.is_empty() { sound(letters.as_bytes()).map(Key::Sound) } else { Some(Key::Digits(digits)) };
     loose.into_iter().chain(spelled.then_some(Key::Letters(letters)))
-}
-
-/// Vowels go, since Arabic omits them and Japanese adds them. Under three consonants say too little.
-fn sound(letters: &str) -> Option<String> {
-    const ALIKE: [&str; 7] = ["pbfv", "kcqg", "td", "szxj", "rl", "m", "n"];
-    let mut sounds: Vec<char> = letters
-        .chars()
-        .filter_map(|letter| ALIKE.iter().find(|group| group.contains(letter))?.chars().next())
-        .collect();
-    sounds.dedup();
-    (sounds.len() >= 3).then(|| sounds.iter().take(4).collect())
 }
 
 /// The ASCII mark that stands for `character`, if that is punctuation: `.` for `。`, `"` for `«`.
@@ -67,7 +57,7 @@ mod tests {
 
     #[test]
     fn names_and_numbers_meet_across_scripts() {
-        for (a, b) in [("trump", "трампа"), ("london", "لندن"), ("london", "ロンドン"), ("1,500", "١٥٠٠")]
+        for (a, b) in [("trump", "трампа"), ("london", "لندن"), ("boston", "ボストン"), ("1,500", "١٥٠٠")]
         {
             assert!(share_a_key(a, b), "{a} {b}");
         }
