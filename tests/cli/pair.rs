@@ -142,6 +142,14 @@ fn a_model_pairs_sentences_that_say_too_little_alone() {
 }
 
 #[test]
+fn most_sentences_are_paired_when_each_has_a_translation() {
+    let sides = [demo::ENGLISH, demo::INDONESIAN].map(|text| text.lines().map(str::to_owned).collect());
+    let score = f1(&sandbox(&sides, 0..100, 0..100), "");
+    assert!(score >= 0.6, "{score}");
+    assert!(sandbox(&sides, 0..100, 100..200).rows("pair en=a.txt id=b.txt").is_empty());
+}
+
+#[test]
 fn bad_requests_name_their_cause() {
     let sandbox = sandbox(&articles(), 0..5, 0..5);
     sandbox.write("empty.txt", "\n").write("marks.txt", "?!\n...\n").write("one.txt", "a cat\na cat\n");
@@ -151,7 +159,9 @@ fn bad_requests_name_their_cause() {
     sandbox.fails("pair en=a.txt id=b.txt -o b.txt", &["is also the input"]);
     sandbox.fails("pair en=a.txt id=b.txt -o pairs.csv", &["pairs.csv", ".tsv"]);
     sandbox.fails("pair en=a.txt en=b.txt -o pairs.tsv", &["both columns"]);
-    sandbox.write("gold.tsv", "x\ty\n").fails("eval pair en=a.txt id=b.txt --gold gold.tsv", &["no usable"]);
+    sandbox
+        .write("gold.tsv", "x\ty\n")
+        .fails("eval pair en=a.txt id=b.txt --gold gold.tsv", &["gold.tsv", "no usable"]);
 }
 
 /// With `--nocapture`, prints the accuracy table of `docs/pair.md`.

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use crosslsa::pair::{self, Options, Pairing};
 use crosslsa::{Side, Spec, files, output};
 
@@ -74,5 +74,6 @@ pub fn run(Args { collections, output }: Args, shell: &Shell) -> Result<()> {
 pub fn evaluate(args: EvalArgs, shell: &Shell) -> Result<()> {
     let gold = files::dictionary::read(&args.gold, &shell.engine.monitor)?;
     let pairing = args.collections.pair(shell)?;
-    shell.print(&shell.engine.eval_pair(&pairing, &gold, args.evaluator.as_ref())?.table())
+    let scores = shell.engine.eval_pair(&pairing, &gold, args.evaluator.as_ref());
+    shell.print(&scores.with_context(|| format!("scoring against {}", args.gold.display()))?.table())
 }

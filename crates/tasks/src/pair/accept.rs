@@ -4,6 +4,8 @@
 //! the candidates that win next are *decoys*: each is the best that two documents can do when their
 //! translations are absent. Their margins, taken as log-normal, say how many winners are chance.
 
+use std::cmp::Reverse;
+
 use rayon::prelude::*;
 
 use super::index::Candidate;
@@ -21,6 +23,9 @@ const USUAL_MARGIN: f32 = 0.1;
 const USUAL_WORTH: f32 = 5.0;
 /// Where a winner is itself chance, its decoys are only second best, and fall short by this log ratio.
 const SECOND_BEST: f32 = 0.45;
+/// The winners put down to luck before any are counted, over the root of the number of documents. Their number
+/// varies by about 0.35 in that unit.
+const LUCK: f64 = 1.0;
 /// Anything is accepted only if the winners above some margin outnumber this multiple of the chance
 /// ones, with this [`surprise`]. The multiple allows for a tail heavier than the log-normal's.
 const ALLOWANCE: f32 = 3.0;
@@ -48,10 +53,11 @@ impl Verdict {
     /// Judges the candidates between collections of the given sizes.
     pub fn new(mut candidates: Vec<Candidate>, sizes: [usize; 2]) -> Self {
         candidates.retain(|candidate| candidate.score > 0.0);
-        candidates.par_sort_by(|a, b| b.score.total_cmp(&a.score));
+        candidates
+            .par_sort_unstable_by_key(|candidate| (Reverse(candidate.score.to_bits()), candidate.documents));
         let winners = take_winners(&mut candidates, sizes);
         let decoys = take_winners(&mut candidates, sizes);
-        let chance = expected_by_chance(&winners, &decoys);
+        let chance = expected_by_chance(&winners, &decoys, sizes);
         let counted = || chance.iter().zip(1..).map(|(&chance, count)| (count, chance));
         // Right pairs less wrong ones peak where the next winner is as likely wrong as right.
         let gain = |&(count, chance): &(usize, f32)| count as f32 - 2.0 * chance;
@@ -68,46 +74,73 @@ impl Verdict {
     }
 }
 
+/// The best candidates of one document.
+#[derive(Clone, Copy, Default)]
+struct Standing {
+    /// The other document of the best.
+    favourite: Option<usize>,
+    /// The number of runners-up, and the sum of their scores.
+    rivals: usize,
+    rivalry: f32,
+}
+
 /// Removes the winners from `candidates`, which are sorted by falling score.
 fn take_winners(candidates: &mut Vec<Candidate>, sizes: [usize; 2]) -> Vec<Winner> {
-    let mut best = sizes.map(|size| vec![Vec::new(); size]);
-    for (rank, candidate) in candidates.iter().enumerate() {
-        for (best, document) in best.iter_mut().zip(candidate.documents) {
-            if best[document].len() <= RIVALS {
-                best[document].push((rank, candidate.score));
+    let mut standings = sizes.map(|size| vec![Standing::default(); size]);
+    for &Candidate { documents, score, .. } in candidates.iter() {
+        for side in [0, 1] {
+            let standing = &mut standings[side][documents[side]];
+            if standing.favourite.is_none() {
+                standing.favourite = Some(documents[1 - side]);
+            } else if standing.rivals < RIVALS {
+                standing.rivals += 1;
+                standing.rivalry += score;
             }
         }
     }
-    let (mut winners, mut others) = (Vec::new(), Vec::new());
-    for (rank, &candidate) in candidates.iter().enumerate() {
-        let lists = [0, 1].map(|side| &best[side][candidate.documents[side]]);
-        if lists.iter().all(|list| list[0].0 == rank) {
-            let rivals = lists.iter().flat_map(|list| &list[1..]).map(|&(_, score)| score);
-            let level = rivals.clone().sum::<f32>() / rivals.count().max(1) as f32;
+    let mut winners = Vec::new();
+    candidates.retain(|&candidate| {
+        let [source, target] = [0, 1].map(|side| standings[side][candidate.documents[side]]);
+        let wins = [target.favourite, source.favourite] == candidate.documents.map(Some);
+        if wins {
+            let level = (source.rivalry + target.rivalry) / (source.rivals + target.rivals).max(1) as f32;
             let margin = (candidate.score - level) * candidate.mass.powf(MASS_POWER);
             winners.push(Winner { candidate, margin: margin.max(1e-3) });
-        } else {
-            others.push(candidate);
         }
-    }
-    *candidates = others;
+        !wins
+    });
     winners.sort_by(|a, b| b.margin.total_cmp(&a.margin));
     winners
 }
 
 /// For each winner, how many winners chance alone would bring to its margin or beyond.
-fn expected_by_chance(winners: &[Winner], decoys: &[Winner]) -> Vec<f32> {
+fn expected_by_chance(winners: &[Winner], decoys: &[Winner], sizes: [usize; 2]) -> Vec<f32> {
     let logs = || decoys.iter().map(|decoy| decoy.margin.ln());
     let trust = decoys.len() as f32 / (decoys.len() as f32 + USUAL_WORTH);
     let centre = trust * median(logs()).unwrap_or(0.0) + (1.0 - trust) * USUAL_MARGIN.ln();
 
-    // Two bounds on the number of chance winners: they all look like decoys, and half of them lie below
+    // Two more bounds on the number of chance winners: they all look like decoys, and half of them lie below
     // their median (Storey's estimate). The added counts keep a small set from certainty.
     let below = |limit: f32| winners.iter().filter(|winner| winner.margin.ln() < limit).count();
     let ordinary = (below(centre + 1.5 * SPREAD) + 1).min(winners.len());
     let centre = centre + SECOND_BEST * ordinary as f32 / winners.len() as f32;
-    let chance = ordinary.min(2 * (below(centre) + 3)) as f32;
+    let chance =
+        (ordinary.min(2 * (below(centre) + 3)) as f32).min(chance_winners(winners.len(), sizes) + 1.0);
     winners.iter().map(|winner| chance * normal_tail((winner.margin.ln() - centre) / SPREAD)).collect()
+}
+
+/// How many of `winners` are chance, going by their number alone.
+///
+/// Of n and m documents, let t on each side be translations. Any other source and target win together if theirs
+/// is the best of the n + m scores in its row and column, which makes (n − t)(m − t) / (n + m) chance winners.
+/// All winners then number (t² + nm) / (n + m), and that gives t.
+fn chance_winners(winners: usize, sizes: [usize; 2]) -> f32 {
+    let [n, m] = sizes.map(|size| size as f64);
+    let sure = winners as f64 - LUCK * n.min(m).sqrt();
+    match sure * (n + m) - n * m {
+        ..=0.0 => winners as f32,
+        square => ((n - square.sqrt()) * (m - square.sqrt()) / (n + m)) as f32,
+    }
 }
 
 #[cfg(test)]
@@ -139,6 +172,15 @@ mod tests {
             let verdict = verdict(planted, 1);
             assert!(verdict.parallel && (planted..planted + 3).contains(&verdict.likely), "{planted}");
             assert!(verdict.pairs().take(planted).all(|[source, target]| source == target));
+        }
+    }
+
+    #[test]
+    fn the_number_of_winners_tells_how_many_are_chance() {
+        for planted in [100, 150, 190] {
+            let winners = verdict(planted, 2).winners.len();
+            let (estimate, truth) = (chance_winners(winners, [200; 2]), (winners - planted) as f32);
+            assert!((0.7 * truth..2.0 * truth + 3.0).contains(&estimate), "{estimate} for {truth}");
         }
     }
 

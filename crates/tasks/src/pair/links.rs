@@ -1,14 +1,13 @@
 //! Links, the features that the two languages have in common, and the weight of each.
 //!
-//! A link is a punctuation mark, a spelling [`Key`](super::spelling::Key) found on both sides, or an
-//! entry of the learned dictionary.
+//! A link is a punctuation mark, a spelling [`Key`](super::spelling::Key) found on both sides, or a stem of
+//! the target language. A dictionary only gives those stems to source words, so the targets' links never change.
 
 use foldhash::HashMap;
 use rayon::prelude::*;
 
 use super::collection::{Collection, Document};
-use super::dictionary;
-use super::profile::{Spot, align, reach};
+use super::profile::{Sheet, Spot, reach};
 use super::spelling::keys;
 
 /// The first links are the ASCII codes.
@@ -22,12 +21,14 @@ const NONE: u32 = 0;
 
 #[derive(Clone)]
 pub(super) struct Links {
-    /// For each side and word, its two spelling links and its dictionary link.
+    /// For each side and word, its two spelling links and its stem link.
     of_word: [Vec<[u32; 3]>; 2],
     /// For each link, a guess at the share of its occurrences that a translation keeps.
     guesses: Vec<f32>,
     /// How often each mark occurs on each side.
     marks: [Vec<f32>; 2],
+    /// The link of the first target stem.
+    first_stem: u32,
     pub weights: Vec<f32>,
 }
 
@@ -58,6 +59,9 @@ impl Links {
             }
             guesses.push(key.reliability());
         }
+        let first_stem = guesses.len() as u32;
+        guesses.resize(guesses.len() + sides[1].stem_count, ENTRY_RELIABILITY);
+        of_word[1].iter_mut().zip(&sides[1].stems).for_each(|(slots, stem)| slots[2] = first_stem + stem);
         let marks = sides.each_ref().map(|side| {
             let mut counts = vec![0u64; MARKS];
             side.documents
@@ -66,36 +70,45 @@ impl Links {
                 .for_each(|mark| counts[mark.id()] += 1);
             counts.into_iter().map(|count| count as f32).collect()
         });
-        Self { of_word, guesses, marks, weights: Vec::new() }
+        Self { of_word, guesses, marks, first_stem, weights: Vec::new() }
     }
 
-    /// These links and the dictionary that `anchors` teach, all weighted.
-    pub fn taught(&self, sides: &[Collection; 2], anchors: &[[usize; 2]]) -> Self {
-        let mut links = self.clone();
-        let entries = dictionary::learn(sides, anchors);
-        for (side, collection) in sides.iter().enumerate() {
-            let mut of_stem = vec![NONE; collection.stem_count];
-            for (entry, link) in entries.iter().zip(self.guesses.len() as u32..) {
-                of_stem[entry[side]] = link;
-            }
-            for (slots, &stem) in links.of_word[side].iter_mut().zip(&collection.stems) {
-                slots[2] = of_stem[stem as usize];
-            }
+    /// These links with a `dictionary` of source and target stems, weighted by what `anchors` keep.
+    /// `targets` are the profiles of all target documents.
+    pub fn taught(
+        &self,
+        sides: &[Collection; 2],
+        targets: &[Box<[Spot]>],
+        dictionary: &[[usize; 2]],
+        anchors: &[[usize; 2]],
+    ) -> Self {
+        let (mut links, mut of_stem) = (self.clone(), vec![NONE; sides[0].stem_count]);
+        dictionary.iter().for_each(|&[source, target]| of_stem[source] = self.first_stem + target as u32);
+        for (slots, &stem) in links.of_word[0].iter_mut().zip(&sides[0].stems) {
+            slots[2] = of_stem[stem as usize];
         }
-        links.guesses.extend(entries.iter().map(|_| ENTRY_RELIABILITY));
-        links.weights = links.weigh(sides, anchors);
+        links.weights = links.weigh(sides, targets, anchors);
         links
+    }
+
+    pub fn count(&self) -> usize {
+        self.guesses.len()
     }
 
     /// The links of a document of `side`, sorted.
     pub fn profile(&self, side: usize, document: &Document) -> Vec<Spot> {
-        let mut spots = document.marks.clone();
+        let mut count = document.marks.len();
+        let mut spots = vec![Spot::default(); count + 3 * document.words.len()];
+        spots[..count].copy_from_slice(&document.marks);
         for (at, &word) in document.words.iter().enumerate() {
-            let links = self.of_word[side][word as usize].into_iter().filter(|&link| link != NONE);
-            spots.extend(links.map(|link| Spot::new(link, at, document.words.len())));
+            let place = Spot::new(NONE, at, document.words.len());
+            for link in self.of_word[side][word as usize] {
+                spots[count] = place.with_id(link as usize);
+                count += usize::from(link != NONE);
+            }
         }
+        spots.truncate(count);
         spots.sort_unstable();
-        spots.shrink_to_fit();
         spots
     }
 
@@ -106,13 +119,14 @@ impl Links {
 
     /// Weight = reliability x rarity. Reliability is the share of a link's occurrences that `anchors`
     /// match; rarity is `ln(1 + 1/q)`, where q is its expected count in twenty words.
-    fn weigh(&self, sides: &[Collection; 2], anchors: &[[usize; 2]]) -> Vec<f32> {
+    fn weigh(&self, sides: &[Collection; 2], targets: &[Box<[Spot]>], anchors: &[[usize; 2]]) -> Vec<f32> {
         let (mut matched, mut seen) = (vec![0.0; self.guesses.len()], vec![0.0; self.guesses.len()]);
-        for anchor in anchors {
-            let pair = [0, 1].map(|side| &sides[side].documents[anchor[side]]);
-            let [source, target] = [0, 1].map(|side| self.profile(side, pair[side]));
-            align(&source, &target, reach(pair[0].words.len()), |link, worth| matched[link] += worth);
-            source.iter().chain(&target).for_each(|spot| seen[spot.id()] += 0.5);
+        let mut sheet = Sheet::new(self.count());
+        for &[source, target] in anchors {
+            let source = &sides[0].documents[source];
+            sheet.lay_out(self.profile(0, source), reach(source.words.len()));
+            sheet.align(&targets[target], |link, worth| matched[link] += worth);
+            sheet.spots().iter().chain(&targets[target]).for_each(|spot| seen[spot.id()] += 0.5);
         }
         let counts = [0, 1].map(|side| self.counts(side, &sides[side]));
         let words = sides.iter().flat_map(|side| &side.counts).sum::<u64>() as f32;

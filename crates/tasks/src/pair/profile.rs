@@ -46,29 +46,61 @@ pub(super) fn reach(words: usize) -> f32 {
     (drift(words) / words as f32 * STEPS as f32).max(LEAST_REACH)
 }
 
-/// Matches the spots of two sorted profiles one to one, and calls `matched` with each link and its
-/// worth, which falls from 1 to [`OUT_OF_PLACE`] as the two positions get more than `reach` apart.
-pub(super) fn align(mut a: &[Spot], mut b: &[Spot], reach: f32, mut matched: impl FnMut(usize, f32)) {
-    while let (&[x, ref after_x @ ..], &[y, ref after_y @ ..]) = (a, b) {
-        if x.id() != y.id() {
-            // Arithmetic rather than a branch, which would be mispredicted half the time.
-            (a, b) = (&a[usize::from(x < y)..], &b[usize::from(y < x)..]);
-            continue;
+/// The profile of one source document, laid out so that any link can be looked up.
+pub(super) struct Sheet {
+    spots: Vec<Spot>,
+    reach: f32,
+    /// For each link, one more than the index of its first spot, or 0.
+    firsts: Vec<u32>,
+    /// Scratch space for the spots of a target whose links are here too.
+    common: Vec<Spot>,
+}
+
+impl Sheet {
+    pub fn new(links: usize) -> Self {
+        Self { spots: Vec::new(), reach: 0.0, firsts: vec![0; links], common: Vec::new() }
+    }
+
+    /// Takes up another sorted profile, whose spots may lie `reach` from their translations.
+    pub fn lay_out(&mut self, spots: Vec<Spot>, reach: f32) {
+        self.spots.iter().for_each(|spot| self.firsts[spot.id()] = 0);
+        spots.iter().enumerate().rev().for_each(|(at, spot)| self.firsts[spot.id()] = at as u32 + 1);
+        (self.spots, self.reach) = (spots, reach);
+    }
+
+    pub fn spots(&self) -> &[Spot] {
+        &self.spots
+    }
+
+    /// Matches the spots one to one with those of a sorted profile, and calls `matched` with each link and its
+    /// worth, which falls from 1 to [`OUT_OF_PLACE`] as the two positions get further apart than the reach.
+    /// A spot that is passed over for a nearer one is reported too, with a worth of 0.
+    pub fn align(&mut self, target: &[Spot], mut matched: impl FnMut(usize, f32)) {
+        self.common.resize(self.common.len().max(target.len()), Spot::default());
+        let mut count = 0;
+        for &spot in target {
+            // Arithmetic rather than a branch, which would often be mispredicted.
+            self.common[count] = spot;
+            count += usize::from(self.firsts[spot.id()] != 0);
         }
-        let gap = f32::from(x.distance(y)) / reach;
-        let closer_follows = |rest: &[Spot], other: Spot| {
-            gap > 0.5
-                && rest
-                    .first()
-                    .is_some_and(|next| next.id() == x.id() && next.distance(other) <= x.distance(y))
-        };
-        if closer_follows(after_x, y) {
-            a = after_x;
-        } else if closer_follows(after_y, x) {
-            b = after_y;
-        } else {
-            matched(x.id(), OUT_OF_PLACE + (1.0 - OUT_OF_PLACE) / (1.0 + gap.powi(4)));
-            (a, b) = (after_x, after_y);
+        for mut b in self.common[..count].chunk_by(|a, b| a.id() == b.id()) {
+            let link = b[0].id();
+            let mut a = &self.spots[self.firsts[link] as usize - 1..];
+            while let (&[x, ref after_x @ ..], &[y, ref after_y @ ..]) = (a, b)
+                && x.id() == link
+            {
+                let gap = f32::from(x.distance(y)) / self.reach;
+                let closer_follows = |rest: &[Spot], other: Spot| {
+                    rest.first().is_some_and(|next| {
+                        (gap > 0.5) & (next.id() == link) & (next.distance(other) <= x.distance(y))
+                    })
+                };
+                let skip_x = closer_follows(after_x, y);
+                let skip_y = !skip_x & closer_follows(after_y, x);
+                let worth = OUT_OF_PLACE + (1.0 - OUT_OF_PLACE) / (1.0 + gap.powi(4));
+                matched(link, worth * f32::from(u8::from(!skip_x & !skip_y)));
+                (a, b) = (&a[usize::from(!skip_y)..], &b[usize::from(!skip_x)..]);
+            }
         }
     }
 }
@@ -80,8 +112,10 @@ mod tests {
     fn matches(a: &[(u32, usize)], b: &[(u32, usize)]) -> Vec<(usize, f32)> {
         let [a, b] =
             [a, b].map(|spots| spots.iter().map(|&(id, at)| Spot::new(id, at, STEPS)).collect::<Vec<_>>());
-        let mut found = Vec::new();
-        align(&a, &b, 10.0, |link, worth| found.push((link, (worth * 100.0).round() / 100.0)));
+        let (mut sheet, mut found) = (Sheet::new(8), Vec::new());
+        sheet.lay_out(a, 10.0);
+        sheet.align(&b, |link, worth| found.push((link, (worth * 100.0).round() / 100.0)));
+        found.retain(|&(_, worth)| worth > 0.0);
         found
     }
 

@@ -6,8 +6,9 @@ use rayon::prelude::*;
 
 use super::accept::Verdict;
 use super::collection::Collection;
+use super::dictionary::{self, FOLDS, fold_of};
 use super::guide::Guide;
-use super::index::{Candidate, Index};
+use super::index::{Index, Scorer};
 use super::length::Lengths;
 use super::links::Links;
 use super::profile::drift;
@@ -17,7 +18,7 @@ const ROUNDS: usize = 8;
 const FRUITLESS_ROUNDS: usize = 3;
 /// Learning ends when no more than this share of the anchors would be new.
 const SETTLED: f32 = 0.01;
-/// The most work spent on one dictionary, in words times [`drift`]: about a million words.
+/// The most work spent on the dictionaries of one round, in words times [`drift`]: about a million words.
 const TEACHING: f32 = 25e6;
 /// The sources scored between two reports of progress.
 const BATCH: usize = 4096;
@@ -31,12 +32,13 @@ pub(super) struct Rounds<'a> {
 impl Rounds<'_> {
     pub fn run(&self) -> Result<Verdict> {
         let spelling = Links::from_spelling(self.sides);
-        let mut verdict = self.judge(&spelling, &[], 0)?;
+        let index = Index::new(&self.sides[1], &spelling);
+        let mut verdict = self.judge(&spelling, &index, &[], 0)?;
         for round in 1..=ROUNDS {
             // Wrong anchors cost little, since their words do not meet twice.
             let count = verdict.likely.max(verdict.winners.len() / 2);
             let anchors: Vec<_> = verdict.pairs().take(count).collect();
-            verdict = self.judge(&spelling, &anchors, round)?;
+            verdict = self.judge(&spelling, &index, &anchors, round)?;
 
             let known: HashSet<_> = anchors.into_iter().collect();
             let new = verdict.pairs().take(verdict.likely).filter(|pair| !known.contains(pair)).count();
@@ -49,25 +51,31 @@ impl Rounds<'_> {
 
     /// Scores every source with a dictionary learned without it, so that no anchor vouches for itself:
     /// the sources are dealt into folds, and each fold is taught by the anchors of the others.
-    fn judge(&self, spelling: &Links, anchors: &[[usize; 2]], round: usize) -> Result<Verdict> {
-        let sizes = self.sides.each_ref().map(|side| side.documents.len());
-        let folds = match anchors.iter().map(|anchor| self.teaching_cost(anchor)).sum() {
-            0.0 => 1,
-            ..TEACHING => 5,
-            _ => 2,
-        };
-        let (lengths, stage) = (Lengths::fit(self.sides, anchors), format!("pairing, round {}", round + 1));
-        let (mut candidates, mut done) = (Vec::<Candidate>::new(), 0);
-        for fold in 0..folds {
-            let teachers = self.affordable(anchors.iter().filter(|anchor| anchor[0] % folds != fold));
-            let index = Index::new(self.sides, spelling.taught(self.sides, &teachers), lengths);
-            for batch in (fold..sizes[0]).step_by(folds).collect::<Vec<_>>().chunks(BATCH) {
+    fn judge(
+        &self,
+        spelling: &Links,
+        index: &Index,
+        anchors: &[[usize; 2]],
+        round: usize,
+    ) -> Result<Verdict> {
+        let (sides, guide) = (self.sides, self.guide.as_ref());
+        let sizes = sides.each_ref().map(|side| side.documents.len());
+        let (lengths, teachers) = (Lengths::fit(sides, anchors), self.affordable(anchors));
+        let taught =
+            dictionary::learn(sides, &teachers).into_par_iter().enumerate().map(|(fold, dictionary)| {
+                let others =
+                    Vec::from_iter(teachers.iter().copied().filter(|anchor| fold_of(anchor[0]) != fold));
+                spelling.taught(sides, &index.profiles, &dictionary, &others)
+            });
+
+        let stage = format!("pairing, round {}", round + 1);
+        let (mut candidates, mut done) = (Vec::new(), 0);
+        for (fold, links) in taught.collect::<Vec<_>>().iter().enumerate() {
+            let masses = index.profiles.par_iter().map(|profile| links.mass(profile)).collect();
+            let scorer = Scorer { sides, index, guide, lengths, links, masses };
+            for batch in Vec::from_iter((fold..sizes[0]).step_by(FOLDS)).chunks(BATCH) {
                 self.monitor.step(&stage, done, Some(sizes[0]))?;
-                let found = batch.par_iter().map_init(
-                    || vec![0.0; sizes[1]],
-                    |sums, &source| index.candidates(source, self.guide.as_ref(), sums),
-                );
-                candidates.par_extend(found.flatten_iter());
+                candidates.par_extend(scorer.candidates(batch));
                 done += batch.len();
             }
         }
@@ -75,13 +83,13 @@ impl Rounds<'_> {
     }
 
     /// The first of `anchors` that fit in [`TEACHING`].
-    fn affordable<'a>(&self, anchors: impl Iterator<Item = &'a [usize; 2]>) -> Vec<[usize; 2]> {
+    fn affordable(&self, anchors: &[[usize; 2]]) -> Vec<[usize; 2]> {
         let mut left = TEACHING;
         let fits = |anchor: &[usize; 2]| {
             let cost = self.teaching_cost(anchor);
             (cost <= left).then(|| left -= cost).is_some()
         };
-        anchors.copied().filter(fits).collect()
+        anchors.iter().copied().filter(fits).collect()
     }
 
     fn teaching_cost(&self, anchor: &[usize; 2]) -> f32 {
