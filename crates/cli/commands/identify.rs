@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
-use crosslsa::identify::{self, Options, Spaces, Verdict};
+use crosslsa::identify::{self, Options, Show, Spaces, Verdict};
 use crosslsa::{CorpusFiles, Input, Side, Spec, output};
 
 use crate::flags::PipelineFlags;
@@ -19,8 +19,8 @@ pub struct Args {
     /// Two or more texts as LANG=PATH: a file, or a directory in natural name order
     #[arg(required = true, num_args = 2.., value_name = "SIDE")]
     sides: Vec<Side>,
-    /// The table to print
-    #[arg(long, value_enum, default_value_t)]
+    /// Print the `verdicts`, the `spans` that correspond, or the `mates` among the latent dimensions
+    #[arg(long, value_name = "TABLE", default_value_t)]
     show: Show,
     /// Take the aligned lines or files of the sides as the passages
     #[arg(long)]
@@ -36,17 +36,6 @@ pub struct Args {
     plots: Option<PathBuf>,
     #[command(flatten)]
     method: MethodFlags,
-}
-
-#[derive(Clone, Copy, Default, clap::ValueEnum)]
-enum Show {
-    /// A row for each two sides
-    #[default]
-    Verdicts,
-    /// The stretches that correspond
-    Spans,
-    /// The latent dimensions that correlate most
-    Mates,
 }
 
 /// How texts are compared. The pipeline flags shape the mate dimensions, not the verdict.
@@ -73,7 +62,8 @@ pub fn run(args: Args, shell: &Shell) -> Result<()> {
     let inputs = args.sides.iter().cloned().map(Input::Side).collect();
     let files = CorpusFiles { inputs, doc_ids: args.doc_ids, languages: Vec::new(), reader: None };
     let read = [files.paths(), args.method.pipeline.text.paths()].concat();
-    output::ensure_distinct(&Vec::from_iter(args.report.iter().chain(&args.plots)), &read)?;
+    let first_plot = args.plots.as_ref().map(|directory| directory.join("dimension-01.svg"));
+    output::ensure_distinct(&Vec::from_iter(args.report.iter().chain(&first_plot)), &read)?;
     let corpora = match args.aligned {
         true => vec![engine.open(&files)?],
         false => args.sides.iter().map(|side| engine.open_side(side)).collect::<Result<_, _>>()?,
@@ -86,11 +76,7 @@ pub fn run(args: Args, shell: &Shell) -> Result<()> {
             engine.monitor.notice(identify::sentence(&found, comparison));
         }
     }
-    shell.print(&match args.show {
-        Show::Verdicts => found.verdicts(),
-        Show::Spans => found.spans(),
-        Show::Mates => found.mates(),
-    })
+    shell.print(&found.table(args.show))
 }
 
 /// Score verdicts, and the paper's 0.75 rule, against pairs of texts whose answer is known

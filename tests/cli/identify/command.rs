@@ -90,6 +90,7 @@ fn odd_sides_get_a_sensible_answer_or_a_clear_error() {
     }
     sandbox.fails("identify en=source.txt fr=empty.txt", &["empty.txt"]);
     sandbox.fails("identify en=source.txt fr=marks.txt", &["marks.txt", "no words"]);
+    sandbox.fails("identify en=source.txt el=target.txt --show all", &["verdicts, spans, mates"]);
     sandbox.fails("identify en=source.txt el=target.txt --alpha 5", &["alpha"]);
     sandbox.fails("identify en=source.txt el=target.txt --report target.txt", &["is also the input"]);
 }

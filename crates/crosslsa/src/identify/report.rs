@@ -2,8 +2,7 @@
 
 use std::path::Path;
 
-use crosslsa_core::output::Outputs;
-use crosslsa_core::{Result, Table, row};
+use crosslsa_core::{Result, Table, output, row};
 use crosslsa_report::{Axis, Page, Plot, Series, Style};
 
 use super::{
@@ -47,18 +46,17 @@ pub fn sentence(found: &Identification, comparison: &Comparison) -> String {
     }
 }
 
-/// Writes the [`page`] to the file `report` and the [`plots`] into `directory`: all of them, or none.
+/// Writes the [`page`] to the file `report` and the [`plots`] into `directory`.
 pub fn save(found: &Identification, report: Option<&Path>, directory: Option<&Path>) -> Result<()> {
-    let mut outputs = Outputs::default();
     if let Some(path) = report {
-        outputs.stage(path, |out| out.write_all(page(found).to_html().as_bytes()))?;
+        output::write(path, |out| out.write_all(page(found).to_html().as_bytes()))?;
     }
     if let Some(directory) = directory {
         for (name, plot) in plots(found) {
-            outputs.stage(&directory.join(name), |out| out.write_all(plot.to_svg().as_bytes()))?;
+            output::write(&directory.join(name), |out| out.write_all(plot.to_svg().as_bytes()))?;
         }
     }
-    outputs.commit()
+    Ok(())
 }
 
 /// Every plot, with a file name for it.
