@@ -142,14 +142,6 @@ fn a_model_pairs_sentences_that_say_too_little_alone() {
 }
 
 #[test]
-fn most_sentences_are_paired_when_each_has_a_translation() {
-    let sides = [demo::ENGLISH, demo::INDONESIAN].map(|text| text.lines().map(str::to_owned).collect());
-    let score = f1(&sandbox(&sides, 0..100, 0..100), "");
-    assert!(score >= 0.6, "{score}");
-    assert!(sandbox(&sides, 0..100, 100..200).rows("pair en=a.txt id=b.txt").is_empty());
-}
-
-#[test]
 fn bad_requests_name_their_cause() {
     let sandbox = sandbox(&articles(), 0..5, 0..5);
     sandbox.write("empty.txt", "\n").write("marks.txt", "?!\n...\n").write("one.txt", "a cat\na cat\n");
@@ -190,5 +182,28 @@ fn real_collections_are_paired_across_scripts() {
         let invented = sandbox.rows("pair en=a.txt id=b.txt").len();
         println!("{folder} {language}: F1 {scores:.3?}, {invented} invented");
         assert!(scores[0].min(scores[1]) >= 0.95 && scores[2] >= 0.8 && invented <= size / 50);
+    }
+}
+
+/// With `--nocapture`, prints the table of single sentences in `docs/pair.md`.
+#[test]
+#[cfg(unix)]
+#[ignore = "needs CROSSLSA_DATA"]
+fn real_sentences_are_paired_even_in_small_collections() {
+    let sandbox = Sandbox::with_real_data();
+    for (language, least) in [("id", 0.85), ("fr", 0.85), ("ru", 0.7), ("ar", 0.3), ("zh", 0.3)] {
+        let sides = ["en", language].map(|language| {
+            let text = String::from_utf8(sandbox.read(&format!("data/ntrex/{language}.txt"))).unwrap();
+            let lines: Vec<_> = text.lines().collect();
+            (0..lines.len()).map(|index| lines[index * 37 % lines.len()].to_owned()).collect()
+        });
+        let scores = [(100, 0), (100, 33), (1497, 500)].map(|(size, unpaired)| {
+            lay_out(&sandbox, &sides, 0..size, unpaired..size + unpaired);
+            f1(&sandbox, "")
+        });
+        lay_out(&sandbox, &sides, 0..100, 100..200);
+        let invented = sandbox.rows("pair en=a.txt id=b.txt").len();
+        println!("sentences {language}: F1 {scores:.3?}, {invented} invented");
+        assert!(scores.iter().all(|&score| score >= least) && invented == 0);
     }
 }

@@ -21,6 +21,8 @@ const SPREAD: f32 = 0.7;
 /// The median to assume for want of decoys, and the number of decoys that this guess is worth.
 const USUAL_MARGIN: f32 = 0.1;
 const USUAL_WORTH: f32 = 5.0;
+/// A lower median comes from a few documents that resemble all others, and understates chance winners.
+const LEAST_MARGIN: f32 = 0.07;
 /// Where a winner is itself chance, its decoys are only second best, and fall short by this log ratio.
 const SECOND_BEST: f32 = 0.45;
 /// The winners put down to luck before any are counted, over the root of the number of documents. Their number
@@ -118,6 +120,7 @@ fn expected_by_chance(winners: &[Winner], decoys: &[Winner], sizes: [usize; 2]) 
     let logs = || decoys.iter().map(|decoy| decoy.margin.ln());
     let trust = decoys.len() as f32 / (decoys.len() as f32 + USUAL_WORTH);
     let centre = trust * median(logs()).unwrap_or(0.0) + (1.0 - trust) * USUAL_MARGIN.ln();
+    let centre = centre.max(LEAST_MARGIN.ln());
 
     // Two more bounds on the number of chance winners: they all look like decoys, and half of them lie below
     // their median (Storey's estimate). The added counts keep a small set from certainty.
