@@ -54,7 +54,7 @@ def test_a_large_u_reaches_the_file_in_pieces_and_in_half_precision(job, single)
     job(["train en=en.txt id=id.txt --rank 300 -o model"] * 3)
     single("export model --as npy -o space")
     u = np.load("space/u.npy")
-    assert 2**22 < u.nbytes and os.path.getsize("model") < 0.7 * u.nbytes
+    assert u.nbytes > 2**22 and os.path.getsize("model") < 0.7 * u.nbytes
     np.testing.assert_allclose(u.T @ u, np.eye(300), atol=1e-2)
 
 

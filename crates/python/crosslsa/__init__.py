@@ -44,7 +44,7 @@ if TYPE_CHECKING:
 else:
 
     def __getattr__(name: str) -> object:
-        # SciPy and scikit-learn take longer to import than most tasks take to run, and the second is optional.
+        # SciPy takes longer to import than a small task takes to run, and scikit-learn is optional.
         module = {"svds": "._svd", "TruncatedSVD": "._estimator"}.get(name)
         if module is None:
             raise AttributeError(f"module 'crosslsa' has no attribute '{name}'")

@@ -40,6 +40,8 @@ def test_a_forked_child_gets_workers_of_its_own():
         assert pool.apply_async(values, [2]).get(timeout=120) == pytest.approx(2, rel=1e-4)
 
 
-def test_scikit_learn_is_imported_only_when_needed():
+def test_scipy_and_scikit_learn_are_imported_only_when_needed():
+    script = "import sys, crosslsa; print('scipy' in sys.modules)"
+    assert subprocess.check_output([sys.executable, "-c", script], text=True) == "False\n"
     script = "import sys; from crosslsa import *; print('sklearn' in sys.modules)"
     assert subprocess.check_output([sys.executable, "-c", script], text=True) == "False\n"
