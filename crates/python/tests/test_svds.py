@@ -111,7 +111,7 @@ def test_too_high_a_rank_is_lowered_with_a_warning_at_the_caller():
         (sp.csr_array(([1.0], [-1], [0, 1]), shape=(1, 2)), {}, ValueError, "malformed"),
         (SMALL, {"k": 0}, ValueError, "no rank"),
         (SMALL, {"tol": -1}, ValueError, "tolerance"),
-        (SMALL, {"svd": "arpack"}, ValueError, "choose from dense, lanczos"),
+        (SMALL, {"svd": "arpack"}, ValueError, "choose from dense, gram"),
         (SMALL, {"threads": 0}, ValueError, "threads"),
         (SMALL, {"seed": "x"}, TypeError, "argument `seed`"),
         (random_matrix(600, 300), {"svd": "randomized:iterations=2"}, crosslsa.ConvergenceError, "converge"),
