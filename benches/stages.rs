@@ -85,7 +85,7 @@ fn matrix_stages(criterion: &mut Criterion) {
     let space = engine.pipeline(&settings).unwrap().fit(weighted.clone()).unwrap();
     criterion.bench_function("fold", |bencher| bencher.iter(|| space.fold(0, &text.sides[0]).unwrap()));
     let [queries, items] = [0, 1].map(|side| space.fold(side, &text.texts(side)).unwrap());
-    criterion.bench_function("nearest", |bencher| bencher.iter(|| nearest(&queries, &items, None, 10)));
+    criterion.bench_function("nearest", |bencher| bencher.iter(|| nearest(&queries, &items, 10)));
 
     let directory = tempfile::tempdir().unwrap();
     let path = directory.path().join("model");

@@ -191,9 +191,8 @@ proptest! {
         // Small whole numbers make the scores exact, and ties common.
         let whole = |rows, seed| { let dense = random(rows, 5, seed); Dense::from_fn(rows, 5, |i, j| (4.0 * dense.row(i)[j]).round()) };
         let (queries, items) = (whole(queries, seed), whole(items, !seed));
-        let penalties: Vec<f32> = (0..items.rows()).map(|item| (item % 3) as f32).collect();
-        for (query, found) in nearest(&queries, &items, Some(&penalties), n).into_iter().enumerate() {
-            let score = |item: usize| queries.row(query).iter().zip(items.row(item)).map(|(a, b)| a * b).sum::<f32>() - penalties[item];
+        for (query, found) in nearest(&queries, &items, n).into_iter().enumerate() {
+            let score = |item: usize| queries.row(query).iter().zip(items.row(item)).map(|(a, b)| a * b).sum::<f32>();
             let mut expected: Vec<Hit> = (0..items.rows()).map(|item| Hit { index: item as u32, score: score(item) }).collect();
             expected.sort_by(|a, b| b.score.partial_cmp(&a.score).unwrap());
             prop_assert_eq!(&found[..], &expected[..n.min(items.rows())]);

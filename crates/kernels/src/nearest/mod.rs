@@ -2,6 +2,8 @@
 
 mod packed;
 
+use std::cmp::Ordering;
+
 use crosslsa_core::{Dense, PANEL};
 use pulp::Simd;
 use rayon::prelude::*;
@@ -28,7 +30,6 @@ pub struct Hit {
 pub struct TopN {
     n: usize,
     hits: Vec<Hit>,
-    /// No lower score can still be among the best.
     floor: f32,
 }
 
@@ -49,19 +50,31 @@ impl TopN {
         }
     }
 
+    /// No lower score can still be among the best.
+    #[inline]
+    pub fn floor(&self) -> f32 {
+        self.floor
+    }
+
     /// The hits, the best first.
     pub fn into_sorted(mut self) -> Vec<Hit> {
         self.prune();
+        self.hits.sort_unstable_by(best_first);
         self.hits
     }
 
     fn prune(&mut self) {
-        self.hits.sort_unstable_by(|a, b| b.score.total_cmp(&a.score).then(a.index.cmp(&b.index)));
-        self.hits.truncate(self.n);
-        if self.hits.len() == self.n {
-            self.floor = self.hits.last().map_or(f32::INFINITY, |hit| hit.score);
+        if self.hits.len() >= self.n {
+            let last =
+                self.n.checked_sub(1).map(|last| *self.hits.select_nth_unstable_by(last, best_first).1);
+            self.floor = last.map_or(f32::INFINITY, |hit| hit.score);
+            self.hits.truncate(self.n);
         }
     }
+}
+
+fn best_first(a: &Hit, b: &Hit) -> Ordering {
+    b.score.total_cmp(&a.score).then(a.index.cmp(&b.index))
 }
 
 /// The items that are searched.
@@ -69,7 +82,6 @@ struct Items<'a> {
     exact: &'a Dense,
     packed: Packed,
     largest: Size,
-    penalties: Option<&'a [f32]>,
 }
 
 /// One query's search. Estimates only choose the items that are worth their exact score.
@@ -117,8 +129,7 @@ impl Search<'_> {
             let row = |hit: &Hit| items.exact.row(hit.index as usize);
             hits.iter().flat_map(|hit| row(hit).chunks(PANEL)).for_each(|line| prefetch(line.as_ptr()));
             for hit in hits {
-                let penalty = items.penalties.map_or(0.0, |all| all[hit.index as usize]);
-                self.best.offer(hit.index, dot(self.query, row(hit)) - penalty);
+                self.best.offer(hit.index, dot(self.query, row(hit)));
             }
             self.best.prune();
         }
@@ -127,11 +138,10 @@ impl Search<'_> {
 }
 
 /// For each row of `queries`, the `n` rows of `items` with the highest [`dot`] product, the best first.
-/// `penalties`, one for each item, are subtracted from the scores.
-pub fn nearest(queries: &Dense, items: &Dense, penalties: Option<&[f32]>, n: usize) -> Vec<Vec<Hit>> {
+pub fn nearest(queries: &Dense, items: &Dense, n: usize) -> Vec<Vec<Hit>> {
     assert_eq!(queries.columns(), items.columns());
     let (packed_queries, packed) = (Packed::new(queries), Packed::new(items));
-    let items = &Items { exact: items, largest: packed.largest(), packed, penalties };
+    let items = &Items { exact: items, largest: packed.largest(), packed };
     let start = |query: usize| Search {
         query: queries.row(query),
         size: packed_queries.size(query),
@@ -150,9 +160,6 @@ pub fn nearest(queries: &Dense, items: &Dense, penalties: Option<&[f32]>, n: usi
                 #[inline(always)]
                 || {
                     for (search, estimates) in searches.iter_mut().zip(rows) {
-                        if let Some(penalties) = penalties {
-                            estimates.iter_mut().zip(&penalties[first..]).for_each(|(one, p)| *one -= p);
-                        }
                         search.consider(items, first, estimates);
                     }
                 },
@@ -220,7 +227,7 @@ mod tests {
                 Dense::new(rows, width, (0..rows * width).map(value).collect())
             };
             let (queries, items) = (cluster(21), cluster(700));
-            for (query, found) in nearest(&queries, &items, None, 7).into_iter().enumerate() {
+            for (query, found) in nearest(&queries, &items, 7).into_iter().enumerate() {
                 let mut best = TopN::new(7);
                 (0..700).for_each(|item| best.offer(item as u32, dot(queries.row(query), items.row(item))));
                 assert_eq!(found, best.into_sorted());

@@ -4,7 +4,7 @@
 //! and an inverted index of each translated query's heaviest grams adds the rare words.
 
 use crosslsa_core::Result;
-use crosslsa_kernels::{Hit, Packed, prefetch, vectorized};
+use crosslsa_kernels::{Hit, Packed, TopN, prefetch, vectorized};
 use rayon::prelude::*;
 
 use super::profile::{BUCKETS, Profiles, Reading, Sheet};
@@ -83,8 +83,7 @@ impl Cursor<'_> {
 /// The best documents so far of many queries. Their floors lie side by side, so that one document is
 /// tested against a whole run of queries without a branch.
 struct Leaders {
-    depth: usize,
-    lists: Vec<Vec<Hit>>,
+    lists: Vec<TopN>,
     /// What a document must exceed to join each list.
     floors: Vec<f32>,
 }
@@ -102,14 +101,9 @@ impl Leaders {
             let mut above = pairs.fold(0, |bits, (at, (score, floor))| bits | u64::from(score > floor) << at);
             while above != 0 {
                 let at = above.trailing_zeros() as usize;
-                let (score, floor, hits) = (scores[at], &mut floors[at], &mut lists[at]);
+                lists[at].offer(document, scores[at]);
+                floors[at] = lists[at].floor().max(0.0);
                 above &= above - 1;
-                hits.push(Hit { index: document, score });
-                if hits.len() == self.depth.saturating_mul(2) {
-                    let order = |a: &Hit, b: &Hit| b.score.total_cmp(&a.score).then(a.index.cmp(&b.index));
-                    *floor = hits.select_nth_unstable_by(self.depth - 1, order).1.score;
-                    hits.truncate(self.depth);
-                }
             }
         }
     }
@@ -151,7 +145,7 @@ impl Comparison<'_> {
         step: impl Fn(usize) -> Result<()>,
     ) -> Result<Vec<Vec<Hit>>> {
         let mut leaders =
-            Leaders { depth, lists: vec![Vec::new(); queries.rows()], floors: vec![0.0; queries.rows()] };
+            Leaders { lists: vec![TopN::new(depth); queries.rows()], floors: vec![0.0; queries.rows()] };
         let (mut sheet, mut room, mut cursors) =
             (Sheet::default(), Vec::new(), [const { Vec::new() }; TILE_DOCUMENTS]);
         for (number, block) in documents.chunks(DOCUMENT_BLOCK).enumerate() {
@@ -182,6 +176,6 @@ impl Comparison<'_> {
                 }
             }
         }
-        Ok(leaders.lists)
+        Ok(leaders.lists.into_iter().map(TopN::into_sorted).collect())
     }
 }

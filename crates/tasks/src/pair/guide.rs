@@ -39,7 +39,7 @@ impl Guide {
             Result::Ok(vectors)
         };
         let vectors: [Dense; 2] = [fold(&input[0], &sides[0])?, fold(&input[1], &sides[1])?];
-        Ok(Self { nearest: nearest(&vectors[0], &vectors[1], None, PROPOSALS), vectors })
+        Ok(Self { nearest: nearest(&vectors[0], &vectors[1], PROPOSALS), vectors })
     }
 
     pub fn proposals(&self, source: usize) -> impl Iterator<Item = usize> {

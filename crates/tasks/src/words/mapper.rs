@@ -148,7 +148,7 @@ impl Scorer {
             }
             Self::Latent { source, target } => {
                 let rows = words.iter().flat_map(|&word| source.row(word as usize)).copied();
-                nearest(&Dense::new(words.len(), source.columns(), rows.collect()), target, None, top)
+                nearest(&Dense::new(words.len(), source.columns(), rows.collect()), target, top)
             }
             Self::Cooccurrence(cooccurrence) => cooccurrence.best(words, top),
         }
