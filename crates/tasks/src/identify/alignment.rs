@@ -6,10 +6,11 @@
 use std::cmp::Reverse;
 use std::ops::Range;
 
-use crosslsa_kernels::{other_order, seeded};
+use crosslsa_kernels::{Rng, other_order, seeded};
 
 use super::beads::{Bead, Features, Sequence};
 use super::extension::Lattice;
+use super::on_both;
 use super::search::{Cell, search};
 use super::significance::{Chance, DECOYS, decoy_order};
 
@@ -34,33 +35,59 @@ struct Seed {
 pub(super) struct Aligner<'a> {
     features: &'a [Features<'a>; 2],
     columns: Sequence<'a>,
-    chance: Chance,
-    /// The best match of each probe of the first round, best first.
+    /// For each text, the runs of sentences that lie outside every chain, in order.
+    gaps: [Vec<Range<usize>>; 2],
+    /// Where the next chains will grow from, best first.
     seeds: Vec<Seed>,
+    /// Fitted by the first search. Later ones cover less, so it still holds for them.
+    chance: Option<Chance>,
+    /// Draws the decoys.
+    rng: Rng,
 }
 
 impl<'a> Aligner<'a> {
-    /// Searches for the decoys and the first probes. The first text is the one with fewer sentences.
-    pub fn new(features: &'a [Features<'a>; 2], seed: u64) -> Self {
-        let columns = features[1].arrange(0..features[1].len());
-        let count = features[0].len();
-        let length = count.div_ceil(count.div_ceil(PROBE));
-        let mut rng = seeded(seed);
+    /// The first text is the one with fewer sentences. It is probed at once, unless some cells are
+    /// `known` to lie on a match.
+    pub fn new(features: &'a [Features<'a>; 2], known: &[[usize; 2]], seed: u64) -> Self {
+        let mut aligner = Self {
+            features,
+            columns: features[1].arrange(0..features[1].len()),
+            gaps: features.each_ref().map(|features| Vec::from([0..features.len(); 1])),
+            seeds: known.iter().map(|&cell| Seed { cell, p_value: 0.0 }).collect(),
+            chance: None,
+            rng: seeded(seed),
+        };
+        if known.is_empty() {
+            aligner.probe();
+        }
+        aligner
+    }
+
+    /// Replaces the seeds with the best matches between the gaps of the two texts.
+    fn probe(&mut self) {
+        let (probes, text) = (probes(&self.gaps[0]), &self.features[0]);
+        let length = text.len().div_ceil(text.len().div_ceil(PROBE));
         let decoy = |decoy: usize| {
-            let start = (count - length) * decoy / (DECOYS - 1);
-            features[0].arrange(decoy_order(
+            let start = (text.len() - length) * decoy / (DECOYS - 1);
+            text.arrange(decoy_order(
                 start..start + length,
                 DECOY_BLOCK.min(length.div_ceil(4)),
-                &mut rng,
+                &mut self.rng,
             ))
         };
-        let probes = probes(std::slice::from_ref(&(0..count)));
-        let sequences =
-            (0..DECOYS).map(decoy).chain(probes.iter().map(|probe| features[0].arrange(probe.clone())));
-        let found = search(&Vec::from_iter(sequences), &columns);
+        let decoys = if self.chance.is_none() { DECOYS } else { 0 };
+        let sequences = (0..decoys).map(decoy).chain(probes.iter().map(|probe| text.arrange(probe.clone())));
+        let found = search(&Vec::from_iter(sequences), &self.columns, &self.gaps[1]);
+        let (decoys, found) = found.split_at(decoys);
         // A chain's likelihood ratio has mean 1 by chance, so the tail of its logarithm has scale 1.
-        let chance = Chance::fit(&Vec::from_iter(found[..DECOYS].iter().map(|cell| cell.score)), 1.0);
-        Self { features, columns, chance, seeds: seeds(&probes, &found[DECOYS..], chance) }
+        let fit = || Chance::fit(&Vec::from_iter(decoys.iter().map(|cell| cell.score)), 1.0);
+        let chance = self.chance.get_or_insert_with(fit);
+        let seed = |(probe, best): (&Range<usize>, &Cell)| Seed {
+            cell: [probe.start + best.row, best.column],
+            p_value: chance.p_value(best.score, probes.len()),
+        };
+        self.seeds = probes.iter().zip(found).map(seed).collect();
+        self.seeds.sort_by(|a, b| a.p_value.total_cmp(&b.p_value));
     }
 
     /// How often chance gives a probe as good a match as the best.
@@ -70,35 +97,32 @@ impl<'a> Aligner<'a> {
 
     /// Chains of beads grown from every seed significant at `alpha`, in the first text's order.
     /// No sentence is in two chains.
-    pub fn chains(self, alpha: f64) -> Vec<Vec<Bead>> {
-        let Self { features, columns, chance, seeds: mut latest } = self;
-        let counts = features.each_ref().map(Features::len);
-        let (postings, rows) = (&other_order(columns.anchors().view()), features[0].arrange(0..counts[0]));
-        let reversed = features.each_ref().map(|features| features.arrange((0..features.len()).rev()));
-        let forwards = Lattice { rows: &rows, columns: &columns, postings };
+    pub fn chains(mut self, alpha: f64) -> Vec<Vec<Bead>> {
+        let counts = self.features.each_ref().map(Features::len);
+        let postings = &other_order(self.columns.anchors().view());
+        let rows = &self.features[0].arrange(0..counts[0]);
+        let reversed = on_both(|side| self.features[side].arrange((0..counts[side]).rev()));
         let backwards = Lattice { rows: &reversed[0], columns: &reversed[1], postings };
         let mirror = |cell: [usize; 2]| [counts[0] - cell[0], counts[1] - cell[1]];
 
-        // For each side, the runs of sentences that lie outside every chain, in order.
-        let mut gaps = counts.map(|count| Vec::from([0..count; 1]));
         let mut chains: Vec<Vec<Bead>> = Vec::new();
         for round in 1..=ROUNDS {
-            let known = chains.len();
-            for seed in latest.iter().filter(|seed| seed.p_value <= alpha) {
+            let (known, forwards) = (chains.len(), Lattice { rows, columns: &self.columns, postings });
+            for &Seed { cell, .. } in self.seeds.iter().filter(|seed| seed.p_value <= alpha) {
+                let places = [0, 1].map(|side| self.gaps[side].partition_point(|gap| gap.end < cell[side]));
                 let free = |side: usize| {
-                    let at = gaps[side].partition_point(|gap| gap.end < seed.cell[side]);
-                    gaps[side].get(at).filter(|gap| gap.start < seed.cell[side]).map(|gap| (at, gap.clone()))
+                    self.gaps[side].get(places[side]).filter(|gap| gap.start < cell[side]).cloned()
                 };
                 let [Some(rows), Some(columns)] = [0, 1].map(free) else { continue };
                 let (mut chain, after) = rayon::join(
-                    || backwards.extend(mirror(seed.cell), mirror([rows.1.start, columns.1.start])),
-                    || forwards.extend(seed.cell, [rows.1.end, columns.1.end]),
+                    || backwards.extend(mirror(cell), mirror([rows.start, columns.start])),
+                    || forwards.extend(cell, [rows.end, columns.end]),
                 );
                 chain.extend(after.into_iter().rev());
                 if !chain.is_empty() {
-                    for (side, (at, gap)) in [rows, columns].into_iter().enumerate() {
-                        let taken = extent(&chain, side);
-                        gaps[side].splice(at..=at, [gap.start..taken.start, taken.end..gap.end]);
+                    for (side, gap) in [rows, columns].into_iter().enumerate() {
+                        let (taken, at) = (extent(&chain, side), places[side]);
+                        self.gaps[side].splice(at..=at, [gap.start..taken.start, taken.end..gap.end]);
                     }
                     chains.push(chain);
                 }
@@ -106,13 +130,24 @@ impl<'a> Aligner<'a> {
             if chains.len() == known || round == ROUNDS {
                 break;
             }
-            let probes = probes(&gaps[0]);
-            let sequences = Vec::from_iter(probes.iter().map(|probe| features[0].arrange(probe.clone())));
-            latest = seeds(&probes, &search(&sequences, &columns), chance);
+            self.probe();
         }
         chains.sort_by_key(|chain| extent(chain, 0).start);
         chains
     }
+}
+
+/// For each of `chains` that is too long to be in doubt, the end of a strong bead near its middle.
+pub(super) fn midpoints(chains: &[Vec<Bead>]) -> Vec<[usize; 2]> {
+    let mut long = Vec::from_iter(chains.iter().filter(|chain| chain.len() > PROBE));
+    long.sort_by_key(|chain| Reverse(chain.len()));
+    let middle = |chain: &Vec<Bead>| {
+        let near = &chain[(chain.len() - PROBE) / 2..][..PROBE];
+        near.iter()
+            .max_by(|a, b| a.score.total_cmp(&b.score))
+            .map(|bead| bead.sentences.clone().map(|run| run.end))
+    };
+    long.into_iter().filter_map(middle).collect()
 }
 
 /// Cuts `gaps` into probes, or an even sample of them if there are too many. Probes of like length are
@@ -130,17 +165,6 @@ fn probes(gaps: &[Range<usize>]) -> Vec<Range<usize>> {
         Vec::from_iter((0..count).map(|at| tiles[(2 * at + 1) * tiles.len() / (2 * count)].clone()));
     probes.sort_by_key(|probe| Reverse(probe.len()));
     probes
-}
-
-/// The cells `found` for `probes`, best first.
-fn seeds(probes: &[Range<usize>], found: &[Cell], chance: Chance) -> Vec<Seed> {
-    let seed = |(probe, best): (&Range<usize>, &Cell)| Seed {
-        cell: [probe.start + best.row, best.column],
-        p_value: chance.p_value(best.score, probes.len()),
-    };
-    let mut seeds: Vec<_> = probes.iter().zip(found).map(seed).collect();
-    seeds.sort_by(|a, b| a.p_value.total_cmp(&b.p_value));
-    seeds
 }
 
 /// The sentences of one side from a chain's first bead to its last.

@@ -2,8 +2,9 @@
 //! Semantic Indexing*: rows of ΣVᵀ whose parts in two languages rise and fall together.
 
 use crosslsa_core::{Corpus, Dense, Rank, Result, Sparse};
-use crosslsa_kernels::{SparseOperator, zeroed};
+use crosslsa_kernels::SparseOperator;
 use crosslsa_space::{Counted, CountedSide, Pipeline, Vocabulary};
+use rayon::prelude::*;
 
 use crate::named::named;
 
@@ -68,18 +69,22 @@ fn mix(sides: Vec<CountedSide>) -> CountedSide {
     let mut terms: Vec<&str> = vocabularies.iter().flat_map(Vocabulary::iter).collect();
     terms.sort();
     terms.dedup();
-    let entries = matrices.iter().map(Sparse::nnz).sum();
-    let (mut offsets, mut indices, mut counts) = (vec![0], zeroed(entries), zeroed(entries));
-    indices.clear();
-    counts.clear();
+    let (mut offsets, mut indices, mut counts) = (vec![0], Vec::new(), Vec::new());
     for (vocabulary, matrix) in vocabularies.iter().zip(matrices) {
         // Both lists are sorted, so one pass finds every term.
         let mut union = (0u32..).zip(&terms);
         let renumbering: Vec<u32> =
             vocabulary.iter().filter_map(|term| Some(union.find(|other| *other.1 == term)?.0)).collect();
-        offsets.extend(matrix.proper_indptr()[1..].iter().map(|end| indices.len() + end));
-        indices.extend(matrix.indices().iter().map(|&term| renumbering[term as usize]));
-        counts.extend_from_slice(matrix.data());
+        let (ends, mut own_indices, own_counts) = matrix.into_raw_storage();
+        own_indices.par_iter_mut().for_each(|term| *term = renumbering[*term as usize]);
+        offsets.extend(ends[1..].iter().map(|end| indices.len() + end));
+        // The first side's memory is taken over, not copied.
+        if indices.is_empty() {
+            (indices, counts) = (own_indices, own_counts);
+        } else {
+            indices.extend(own_indices);
+            counts.extend(own_counts);
+        }
     }
     CountedSide {
         language,

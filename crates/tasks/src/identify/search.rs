@@ -27,15 +27,19 @@ pub(super) struct Cell {
     pub score: f32,
 }
 
-/// For each of `probes`, the end of its best chain of beads in `text`, wherever that starts.
-pub(super) fn search(probes: &[Sequence], text: &Sequence) -> Vec<Cell> {
+/// For each of `probes`, the end of its best chain of beads within one of the `stretches` of `text`.
+pub(super) fn search(probes: &[Sequence], text: &Sequence, stretches: &[Range<usize>]) -> Vec<Cell> {
+    let blocks = Vec::from_iter(stretches.iter().flat_map(|stretch| {
+        let block =
+            |start: usize| start.saturating_sub(LEAD_IN).max(stretch.start)..(start + BLOCK).min(stretch.end);
+        stretch.clone().step_by(BLOCK).map(block)
+    }));
     let search = |probes: &[Sequence]| {
         let batch = &Batch::new(probes, text);
-        let blocks = (1..text.len() + 1).into_par_iter().step_by(BLOCK).map(|start| {
-            let columns = start.saturating_sub(LEAD_IN).max(1)..(start + BLOCK).min(text.len() + 1);
-            Arch::new().dispatch(Sweep { batch, text, columns })
-        });
-        let blocks: Vec<[Cell; LANES]> = blocks.collect();
+        let sweep = |block: &Range<usize>| {
+            Arch::new().dispatch(Sweep { batch, text, columns: block.start + 1..block.end + 1 })
+        };
+        let blocks: Vec<[Cell; LANES]> = blocks.par_iter().map(sweep).collect();
         let better = |best: Cell, next: Cell| if next.score > best.score { next } else { best };
         let best = |lane| blocks.iter().map(|cells| cells[lane]).fold(Cell::default(), better);
         Vec::from_iter((0..probes.len()).map(best))
@@ -217,7 +221,7 @@ mod tests {
         let text = features.arrange(0..count);
         let probes = [features.arrange(BLOCK - 20..BLOCK + 20), features.arrange(5..15)];
 
-        let found = search(&probes, &text);
+        let found = search(&probes, &text, &[0..3, 3..count]);
         assert_eq!([0, 1].map(|at| (found[at].row, found[at].column)), [(40, BLOCK + 20), (10, 15)]);
         let beads = (1..=40).map(|row| Bead::new([&probes[0], &text], [row, BLOCK - 20 + row], SHAPES[0]));
         assert!((found[0].score - beads.map(|bead| bead.score).sum::<f32>()).abs() < 1e-2);

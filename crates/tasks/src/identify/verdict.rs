@@ -3,7 +3,7 @@
 use std::fmt;
 use std::ops::Range;
 
-use super::alignment::{Aligner, extent};
+use super::alignment::{Aligner, extent, midpoints};
 use super::anchors::{self, Anchors};
 use super::beads::{Bead, Features};
 use super::closeness::Closeness;
@@ -87,7 +87,7 @@ pub fn judge(source: &RunningText, target: &RunningText, alpha: f64, seed: u64) 
     let spellings = anchors::by_spelling(texts, pair.sentences);
     let guesses =
         Vec::from_iter(pair.length_ratios().into_iter().map(|ratio| pair.features(&spellings, ratio)));
-    let aligners = guesses.iter().map(|features| Aligner::new(features, seed));
+    let aligners = guesses.iter().map(|features| Aligner::new(features, &[], seed));
     let aligner =
         aligners.min_by(|a, b| a.p_value().total_cmp(&b.p_value())).expect("there is always one ratio");
     let (structure_p_value, line) = structure::compare(texts, seed);
@@ -108,7 +108,7 @@ pub fn judge(source: &RunningText, target: &RunningText, alpha: f64, seed: u64) 
     } else {
         rough.iter().flatten().map(|bead| pair.tokens(bead.sentences.clone())).collect()
     };
-    let refined = pair.realign(&stretches, alpha);
+    let refined = pair.realign(&stretches, &midpoints(&rough), alpha);
     let chains = if refined.is_empty() { rough } else { refined };
     let mut extents: Vec<_> =
         chains.iter().map(|chain| pair.tokens([0, 1].map(|side| extent(chain, side)))).collect();
@@ -158,7 +158,7 @@ impl<'a> Pair<'a> {
     }
 
     /// Aligns again with the length ratio and the word links that a rough alignment teaches.
-    fn realign(&self, stretches: &[[Range<usize>; 2]], alpha: f64) -> Vec<Vec<Bead>> {
+    fn realign(&self, stretches: &[[Range<usize>; 2]], known: &[[usize; 2]], alpha: f64) -> Vec<Vec<Bead>> {
         let letters = |side: usize| {
             stretches
                 .iter()
@@ -167,7 +167,7 @@ impl<'a> Pair<'a> {
                 .max(1.0)
         };
         let anchors = anchors::by_position(self.texts, self.sentences, stretches);
-        Aligner::new(&self.features(&anchors, letters(1) / letters(0)), self.seed).chains(alpha)
+        Aligner::new(&self.features(&anchors, letters(1) / letters(0)), known, self.seed).chains(alpha)
     }
 
     fn tokens(&self, sentences: [Range<usize>; 2]) -> [Range<usize>; 2] {
