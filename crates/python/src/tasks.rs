@@ -1,11 +1,9 @@
 //! The tasks on text. Each returns the table of its command, as a dictionary of columns.
 
-use crosslsa::identify::Identification;
-use crosslsa::{Error, Result};
+use crosslsa::Result;
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 
-use crate::errors::raise;
 use crate::model::Model;
 use crate::options::Options;
 use crate::table::{columns, linking};
@@ -118,17 +116,12 @@ pub fn identify<'py>(
         spaces: options.parse("space")?.unwrap_or(usual.spaces),
         ..usual
     };
-    let show = match options.take::<String>("show")?.as_deref() {
-        None | Some("verdicts") => Identification::verdicts,
-        Some("spans") => Identification::spans,
-        Some("mates") => Identification::mates,
-        Some(other) => return Err(raise(Error::unknown("table", other, ["verdicts", "spans", "mates"]))),
-    };
+    let show = options.parse("show")?.unwrap_or_default();
     let settings = options.pipeline(identify::defaults())?;
     let texts: Vec<Text> = sides.into_iter().map(|side| side.text).collect();
     let table = options.finish()?.run(py, |engine| {
         let corpora = texts.into_iter().map(|text| text.open(engine)).collect::<Result<_>>()?;
-        Ok(show(&engine.identify(corpora, how, &settings)?))
+        Ok(engine.identify(corpora, how, &settings)?.table(show))
     })?;
     columns(py, &table)
 }
