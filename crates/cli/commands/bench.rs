@@ -74,7 +74,7 @@ pub fn run(args: Args, shell: &Shell) -> Result<()> {
         }
         Some(Action::Report { results, output }) => {
             let files: Vec<PathBuf> = results.iter().map(|path| Results::file(path)).collect();
-            output::ensure_distinct(&bench::FILES.map(|name| output.join(name)), &files)?;
+            output::ensure_usable(&bench::FILES.map(|name| output.join(name)), &files)?;
             let mut runs = files.iter().map(|path| Results::read(path)).collect::<Result<Vec<_>, _>>()?;
             runs.sort_by(|a, b| a.started.cmp(&b.started));
             let (latest, earlier) = runs.split_last().context("no results are given")?;

@@ -55,7 +55,7 @@ pub struct Args {
 pub fn run(args: Args, shell: &Shell) -> Result<()> {
     let Args { problem, method, only, explain, reviewed, sheet, omw, lmf, name, licence } = args;
     let files = Files { sheet, omw, lmf, name, licence };
-    output::ensure_distinct(&files.paths(), &[problem.paths(), reviewed.clone()].concat())?;
+    output::ensure_usable(&files.paths(), &[problem.paths(), reviewed.clone()].concat())?;
     let options = Options { method, only, explain, ..problem.options(shell) };
     let review = Judgements::open(&reviewed, &shell.engine.monitor)?;
     problem.with(shell, |problem| {

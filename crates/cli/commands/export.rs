@@ -43,11 +43,11 @@ pub fn run(args: Args, shell: &Shell) -> Result<()> {
     match args.kind {
         Kind::Npy => {
             ensure!(args.lang.is_none() && !args.binary, "--lang and --binary go with --as word2vec");
-            output::ensure_distinct(&export::NPY_FILES.map(|name| args.output.join(name)), &[&args.model])?;
+            output::ensure_usable(&export::NPY_FILES.map(|name| args.output.join(name)), &[&args.model])?;
             Ok(export::npy(&space, &args.output)?)
         }
         Kind::Word2vec => {
-            output::ensure_distinct(&[&args.output], &[&args.model])?;
+            output::ensure_usable(&[&args.output], &[&args.model])?;
             let binary = args.binary || args.output.extension().is_some_and(|extension| extension == "bin");
             Ok(export::word2vec(&space, &args.output, args.lang.as_deref(), binary)?)
         }

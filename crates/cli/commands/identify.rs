@@ -63,7 +63,7 @@ pub fn run(args: Args, shell: &Shell) -> Result<()> {
     let files = CorpusFiles { inputs, doc_ids: args.doc_ids, languages: Vec::new(), reader: None };
     let read = [files.paths(), args.method.pipeline.text.paths()].concat();
     let first_plot = args.plots.as_ref().map(|directory| directory.join("dimension-01.svg"));
-    output::ensure_distinct(&Vec::from_iter(args.report.iter().chain(&first_plot)), &read)?;
+    output::ensure_usable(&Vec::from_iter(args.report.iter().chain(&first_plot)), &read)?;
     let corpora = match args.aligned {
         true => vec![engine.open(&files)?],
         false => args.sides.iter().map(|side| engine.open_side(side)).collect::<Result<_, _>>()?,

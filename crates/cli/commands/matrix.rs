@@ -30,7 +30,7 @@ pub fn run(args: Args, shell: &Shell) -> Result<()> {
     let defaults = train::defaults_for(args.text.tokenizer.as_ref());
     let (files, settings) = (args.corpus.files(), args.text.over(defaults)?);
     let outputs: Vec<&PathBuf> = [&args.output].into_iter().chain(&args.terms).collect();
-    output::ensure_distinct(&outputs, &[files.paths(), args.text.paths()].concat())?;
+    output::ensure_usable(&outputs, &[files.paths(), args.text.paths()].concat())?;
     ensure!(args.terms.as_ref() != Some(&args.output), "--output and --terms name the same file");
 
     let weighted = shell.engine.matrix(shell.engine.open(&files)?, &settings)?;

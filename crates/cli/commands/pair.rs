@@ -61,7 +61,7 @@ pub fn run(Args { collections, output }: Args, shell: &Shell) -> Result<()> {
     if let Some(path) = &output {
         let Collections { source, target, model, .. } = &collections;
         let inputs: Vec<_> = [&source.path, &target.path].into_iter().chain(model).collect();
-        output::ensure_distinct(&[path], &inputs)?;
+        output::ensure_usable(&[path], &inputs)?;
         pair::ensure_savable(path, [&source.language, &target.language])?;
     }
     let pairing = collections.pair(shell)?;

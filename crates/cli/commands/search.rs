@@ -112,7 +112,7 @@ impl SearchFlags {
         let inputs: Vec<_> = sides.iter().map(|side| &side.path).chain(others).collect();
         let piped = inputs.iter().filter(|path| source::is_standard_input(path));
         ensure!(piped.count() < 2, "standard input (-) can be read only once");
-        Ok(output::ensure_distinct(self.run.as_slice(), &inputs)?)
+        Ok(output::ensure_usable(self.run.as_slice(), &inputs)?)
     }
 
     fn write(&self, run: impl FnOnce() -> Run) -> Result<()> {

@@ -28,7 +28,7 @@ pub fn run(args: Args, shell: &Shell) -> Result<()> {
     let settings = args.svd.over(Settings::default(), shell);
     // A mistake in the flags should not wait for a large file to be read.
     shell.engine.solver(&settings)?;
-    output::ensure_distinct(&export::FACTOR_FILES.map(|name| args.output.join(name)), &[&args.matrix])?;
+    output::ensure_usable(&export::FACTOR_FILES.map(|name| args.output.join(name)), &[&args.matrix])?;
     let matrix = files::matrix::read(&args.matrix)?;
 
     let start = Instant::now();

@@ -32,7 +32,7 @@ pub struct Args {
 pub fn run(args: Args, shell: &Shell) -> Result<()> {
     let defaults = train::defaults_for(args.pipeline.text.tokenizer.as_ref());
     let (files, settings) = (args.corpus.files(), args.pipeline.over(defaults, shell)?);
-    output::ensure_distinct(&[&args.output], &[files.paths(), args.pipeline.text.paths()].concat())?;
+    output::ensure_usable(&[&args.output], &[files.paths(), args.pipeline.text.paths()].concat())?;
     let space = shell.engine.train(shell.engine.open(&files)?, &settings)?;
     space.save(&args.output)?;
     shell.print(&train::describe(&space))

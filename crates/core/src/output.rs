@@ -69,8 +69,8 @@ fn fill(file: &File, content: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> 
     writer.flush()
 }
 
-/// Fails if one of `outputs` is one of `inputs`, or lies in a directory that is.
-pub fn ensure_distinct(outputs: &[impl AsRef<Path>], inputs: &[impl AsRef<Path>]) -> Result<()> {
+/// Fails if one of the files `outputs` is one of `inputs`, lies in a directory that is, or cannot be written.
+pub fn ensure_usable(outputs: &[impl AsRef<Path>], inputs: &[impl AsRef<Path>]) -> Result<()> {
     for output in outputs.iter().map(AsRef::as_ref) {
         // A new output would be read as input by the next run, so look at where it would be.
         let absolute = std::path::absolute(output).map_err(|cause| Error::io(output, cause))?;
@@ -85,8 +85,23 @@ pub fn ensure_distinct(outputs: &[impl AsRef<Path>], inputs: &[impl AsRef<Path>]
                 return Err(Error::in_file(output, cause));
             }
         }
+        ensure_writable(output, &resolved)?;
     }
     Ok(())
+}
+
+/// `existing` is `output` itself, or else its nearest ancestor that exists. Nothing is left behind.
+fn ensure_writable(output: &Path, existing: &Path) -> Result<()> {
+    let trial = match output.exists() {
+        true if existing.is_dir() => {
+            return Err(Error::in_file(output, "this output is a directory; name a file"));
+        }
+        // To open a pipe and close it again would end its reader.
+        true if !existing.is_file() => return Ok(()),
+        true => existing.to_owned(),
+        false => existing.join(".crosslsa-trial"),
+    };
+    AtomicWriteFile::open(trial).map(drop).map_err(|cause| Error::io(output, cause))
 }
 
 #[cfg(test)]
@@ -107,12 +122,21 @@ mod tests {
     }
 
     #[test]
+    fn an_output_that_cannot_be_written_is_refused_early() {
+        let directory = tempfile::tempdir().unwrap();
+        fs::write(directory.path().join("file"), "old").unwrap();
+        let usable = |name| ensure_usable(&[directory.path().join(name)], &["input"]).is_ok();
+        assert_eq!([".", "file/below", "file", "new/below"].map(usable), [false, false, true, true]);
+        assert_eq!(fs::read_dir(directory.path()).unwrap().count(), 1);
+    }
+
+    #[test]
     fn an_input_is_recognised_under_another_spelling() {
         let directory = tempfile::tempdir().unwrap();
         let input = directory.path().join("en.txt");
         fs::write(&input, "text").unwrap();
-        assert!(ensure_distinct(&[directory.path().join("./en.txt")], &[&input]).is_err());
-        assert!(ensure_distinct(&[directory.path().join("model")], &[directory.path()]).is_err());
-        assert!(ensure_distinct(&[directory.path().join("model")], &[&input]).is_ok());
+        assert!(ensure_usable(&[directory.path().join("./en.txt")], &[&input]).is_err());
+        assert!(ensure_usable(&[directory.path().join("model")], &[directory.path()]).is_err());
+        assert!(ensure_usable(&[directory.path().join("model")], &[&input]).is_ok());
     }
 }

@@ -18,7 +18,9 @@ pub fn run(args: Args, shell: &Shell, cluster: &Cluster) -> Result<()> {
     let settings = crate::with_backend(args.svd.over(Settings::default(), shell));
     let (solver, monitor) = (shell.engine.solver(&settings)?, &shell.engine.monitor);
     let [u, s, vt] = export::FACTOR_FILES.map(|name| args.output.join(name));
-    output::ensure_distinct(&[&u, &s, &vt], &[&args.matrix])?;
+    if cluster.leads() {
+        output::ensure_usable(&[&u, &s, &vt], &[&args.matrix])?;
+    }
     crate::ensure_rereadable(&args.matrix)?;
     let Part { whole, matrix } = read_share(&args.matrix, cluster)?;
 

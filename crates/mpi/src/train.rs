@@ -17,7 +17,9 @@ pub fn run(args: Args, shell: &Shell, cluster: &Cluster) -> Result<()> {
     let (files, engine) = (args.corpus.files(), &shell.engine);
     let inputs = [files.paths(), args.pipeline.text.paths()].concat();
     inputs.iter().try_for_each(|path| crate::ensure_rereadable(path))?;
-    output::ensure_distinct(&[&args.output], &inputs)?;
+    if cluster.leads() {
+        output::ensure_usable(&[&args.output], &inputs)?;
+    }
     let defaults = train::defaults_for(args.pipeline.text.tokenizer.as_ref());
     let settings = crate::with_backend(args.pipeline.over(defaults, shell)?);
 

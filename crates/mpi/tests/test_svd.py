@@ -108,7 +108,8 @@ def test_a_failure_ends_the_job_with_one_message_and_no_output(job, lines, messa
     Path("cut.mtx").write_text("%%MatrixMarket matrix coordinate real general\n3 3 2\n1 1 1\n")
     Path("bad.mtx").write_text("%%MatrixMarket matrix coordinate real general\n3 3 3\n1 1 1\n2 2 2\n3 3 x\n")
     # A job that gets as far as writing fails there, after `u.npy` has been staged.
-    os.makedirs("out/vt.npy")
+    os.mkdir("out")
+    os.symlink("/dev/full", "out/vt.npy")
     Path("out/u.npy").write_text("old")
     errors = [line for line in job(lines, succeeds=False).stderr.splitlines() if line.startswith("error:")]
     assert len(errors) == 1 and message in errors[0]

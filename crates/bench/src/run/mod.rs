@@ -38,7 +38,7 @@ impl Plan {
     /// Measures every case and [publishes](publish) the results in `directory`. If a run of the same plan,
     /// program and data was interrupted there, this one goes on from its last measurement.
     pub fn run(&self, program: &Program, directory: &Path, monitor: &Monitor) -> Result<Results> {
-        output::ensure_distinct(&FILES.map(|name| directory.join(name)), &self.inputs())?;
+        output::ensure_usable(&FILES.map(|name| directory.join(name)), &self.inputs())?;
         let state =
             std::path::absolute(directory.join(STATE)).map_err(|cause| Error::io(directory, cause))?;
         let _lock = lock(&state).map_err(|cause| match cause {
