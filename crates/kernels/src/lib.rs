@@ -25,7 +25,7 @@ pub use nearest::{Hit, Packed, TopN, cosine, dot, nearest, normalize_rows};
 pub use operator::SparseOperator;
 pub use orthonormal::{Orthonormalizer, project_out};
 pub use pages::zeroed;
-pub use simd::{Scalar, prefetch, simd_level, vectorized};
+pub use simd::{Scalar, prefetch, simd_level, vectorized, with_simd};
 pub use sparse::{multiply, other_order, split_by_entries};
 pub use tall::{inner, symmetric_inner};
 

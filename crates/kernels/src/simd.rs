@@ -3,7 +3,7 @@
 use std::sync::LazyLock;
 
 use crosslsa_core::{Real, Row};
-use pulp::{Arch, Simd};
+use pulp::{Arch, Simd, WithSimd};
 
 /// The best instruction set of this processor, unless `CROSSLSA_SIMD` names a lower one.
 pub(crate) static ARCH: LazyLock<Arch> = LazyLock::new(|| match std::env::var("CROSSLSA_SIMD").as_deref() {
@@ -58,6 +58,12 @@ pub fn vectorized<R>(work: impl FnOnce() -> R) -> R {
         work()
     }
     dispatch!(kernel(work))
+}
+
+/// Runs `work`, which is written on vectors of any width, with the kernels' instruction set.
+#[inline(always)]
+pub fn with_simd<W: WithSimd>(work: W) -> W::Output {
+    ARCH.dispatch(work)
 }
 
 /// A [`Real`] that the kernels can compute in.

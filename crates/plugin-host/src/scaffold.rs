@@ -81,8 +81,11 @@ fn dependency(folder: &str, sdk: Option<&str>, default: &str) -> Result<String> 
     if let Some(url) = sdk.filter(|sdk| sdk.contains("://")) {
         return Ok(format!("git = {}", json!(url)));
     }
-    let checkout = Path::new(sdk.unwrap_or(default));
-    let path = fs::canonicalize(checkout.join("crates").join(folder)).map_err(|_| {
+    // The path is that of a checkout, or of one of its crates.
+    let given = Path::new(sdk.unwrap_or(default));
+    let found =
+        ["crates", ".."].iter().find_map(|crates| fs::canonicalize(given.join(crates).join(folder)).ok());
+    let path = found.filter(|path| path.join("Cargo.toml").is_file()).ok_or_else(|| {
         let advice = "give --sdk the top directory of a checkout of crosslsa, or the URL (https://, ssh:// or \
                       file://) of the git repository that you installed it from";
         match sdk {
@@ -103,7 +106,9 @@ mod tests {
     fn a_program_that_has_lost_its_checkout_says_what_to_give() {
         let message = dependency("plugin", None, "gone").unwrap_err().to_string();
         assert!(message.contains("is gone; give --sdk"), "{message}");
-        let given = dependency("plugin", Some(BUILT_IN), "gone").unwrap();
-        assert_eq!(given, dependency("plugin", None, BUILT_IN).unwrap());
+        for sdk in [BUILT_IN, env!("CARGO_MANIFEST_DIR")] {
+            let given = dependency("plugin", Some(sdk), "gone").unwrap();
+            assert_eq!(given, dependency("plugin", None, BUILT_IN).unwrap());
+        }
     }
 }

@@ -3,7 +3,8 @@
 use std::ops::Range;
 
 use crosslsa_core::Sparse;
-use pulp::{Arch, Scalar, Simd, WithSimd};
+use crosslsa_kernels::with_simd;
+use pulp::{Scalar, Simd, WithSimd};
 
 use super::beads::{Bead, SHAPES, SKIP, Sequence, WIDEST};
 use crate::rows::entries;
@@ -110,7 +111,7 @@ impl WithSimd for Extension<'_> {
 impl Lattice<'_> {
     /// The best chain of beads from the cell `from` that stays within the cell `limit`, the furthest first.
     pub fn extend(self, from: [usize; 2], limit: [usize; 2]) -> Vec<Bead> {
-        Arch::new().dispatch(Extension { lattice: self, from, limit })
+        with_simd(Extension { lattice: self, from, limit })
     }
 
     /// Adds to `shared` the weight of the anchors that a row's sentence shares with that of each of `cells`.

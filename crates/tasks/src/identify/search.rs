@@ -5,7 +5,8 @@
 
 use std::ops::Range;
 
-use pulp::{Arch, Simd, WithSimd};
+use crosslsa_kernels::with_simd;
+use pulp::{Simd, WithSimd};
 use rayon::prelude::*;
 
 use super::Map;
@@ -36,9 +37,8 @@ pub(super) fn search(probes: &[Sequence], text: &Sequence, stretches: &[Range<us
     }));
     let search = |probes: &[Sequence]| {
         let batch = &Batch::new(probes, text);
-        let sweep = |block: &Range<usize>| {
-            Arch::new().dispatch(Sweep { batch, text, columns: block.start + 1..block.end + 1 })
-        };
+        let sweep =
+            |block: &Range<usize>| with_simd(Sweep { batch, text, columns: block.start + 1..block.end + 1 });
         let blocks: Vec<[Cell; LANES]> = blocks.par_iter().map(sweep).collect();
         let better = |best: Cell, next: Cell| if next.score > best.score { next } else { best };
         let best = |lane| blocks.iter().map(|cells| cells[lane]).fold(Cell::default(), better);
