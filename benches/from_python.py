@@ -8,6 +8,7 @@ import os
 import subprocess
 import sys
 import tempfile
+import time
 import timeit
 from functools import partial
 from pathlib import Path
@@ -19,7 +20,7 @@ from sklearn import decomposition
 from sklearn.utils.extmath import randomized_svd
 
 BINARY = os.environ.get("CROSSLSA_BIN", "target/release/crosslsa")
-ROUNDS = 5
+ROUNDS = 9
 
 
 def rust_seconds(path: str, rank: int) -> float:
@@ -28,11 +29,21 @@ def rust_seconds(path: str, rank: int) -> float:
         return float(json.loads(subprocess.check_output(command))[0]["seconds"])
 
 
+def python_seconds(matrix: sp.csr_matrix, rank: int) -> float:
+    start = time.perf_counter()
+    # As on the command line, the clock stops while the factors are still in memory.
+    factors = crosslsa.svds(matrix, rank)
+    seconds = time.perf_counter() - start
+    del factors
+    return seconds
+
+
 def large(path: str, rank: int) -> None:
     double = sp.load_npz(path).tocsr().astype(np.float64).sorted_indices()
-    calls = [partial(crosslsa.svds, matrix, rank) for matrix in (double, double.astype(np.float32))]
-    ours = [min(timeit.repeat(call, number=1, repeat=ROUNDS)) for call in calls]
-    rust = min(rust_seconds(path, rank) for _ in range(ROUNDS))
+    calls = [partial(rust_seconds, path, rank)]
+    calls += [partial(python_seconds, matrix, rank) for matrix in (double, double.astype(np.float32))]
+    # The calls take turns, so that a change of load meets all alike.
+    rust, *ours = np.min([[call() for call in calls] for _ in range(ROUNDS)], axis=0)
     times = " | ".join(f"{seconds:.3f} s ({seconds / rust:.2f})" for seconds in ours)
     print(f"| {Path(path).stem} | {double.nnz:,} | {rank} | {rust:.3f} s | {times} |", flush=True)
 

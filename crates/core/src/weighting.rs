@@ -69,7 +69,7 @@ pub struct Fitted<'a> {
 /// The host cuts the work into batches and runs them on many threads or machines, so the result for a
 /// row must not depend on the other rows of its batch.
 pub trait Weighting: Send + Sync {
-    /// How many numbers [`fit`](Self::fit) keeps for each term.
+    /// How many numbers [`fit`](Self::fit) keeps for each term. At 0, the host need not call it.
     fn state_width(&self) -> usize {
         1
     }

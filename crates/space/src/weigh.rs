@@ -56,6 +56,10 @@ pub fn fit_terms(
 ) -> Result<(Collection, Vec<f64>)> {
     let collection = Collection { documents: lengths.len(), tokens: lengths.iter().sum(), entries };
     let width = weighting.state_width();
+    if width == 0 {
+        // There is nothing to learn, which saves turning the matrix.
+        return Ok((collection, Vec::new()));
+    }
     let mut state = vec![0.0; counts.cols() * width];
     let fit = |terms: Counts, state: &mut [f64]| weighting.fit(terms, lengths, &collection, state);
     for_each_batch(&other_order(counts.view()), &mut state, |terms, _| terms * width, fit)?;
