@@ -50,12 +50,20 @@ fn inner_from<T: Scalar>(a: Panels<T>, b: Panels<T>, symmetric: bool) -> Mat<f64
             sums
         })
         .collect();
-    let sums: Vec<&[Row<T>]> = sums.iter().map(|sums| &sums[..]).collect();
-    Mat::from_fn(a.columns, b.columns, |i, j| {
-        let (i, j) = if symmetric { (i.min(j), i.max(j)) } else { (i, j) };
-        let row = (i / PANEL * b.count() + j / PANEL) * PANEL + i % PANEL;
-        sums.iter().map(|sums| sums[row][j % PANEL].into()).sum()
-    })
+    let mut product = Mat::zeros(a.columns, b.columns);
+    for sums in &sums {
+        for (place, square) in sums.as_chunks::<PANEL>().0.iter().enumerate() {
+            let (top, left) = (place / b.count() * PANEL, place % b.count() * PANEL);
+            for column in left..b.columns.min(left + PANEL) {
+                let entries = product.col_as_slice_mut(column)[top..].iter_mut().zip(square);
+                entries.for_each(|(sum, row)| *sum += row[column % PANEL].into());
+            }
+        }
+    }
+    for column in (0..b.columns).filter(|_| symmetric) {
+        (column + 1..a.columns).for_each(|row| product[(row, column)] = product[(column, row)]);
+    }
+    product
 }
 
 #[inline(always)]

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::sync::{Arc, Mutex, PoisonError};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use crosslsa::{Engine, Monitor, Observer};
 use pyo3::exceptions::{PyRuntimeError, PyValueError};
@@ -17,6 +17,9 @@ use crate::errors::{Notice, raise};
 
 /// How long a signal may wait for its handler.
 const SIGNAL_DELAY: Duration = Duration::from_millis(50);
+
+/// How long the caller waits before it sleeps. To be woken would add a tenth to a tiny job.
+const WAKEFUL: Duration = Duration::from_micros(500);
 
 const MOST_THREADS: usize = 1024;
 
@@ -43,6 +46,13 @@ impl Job {
             workers.pool.in_place_scope(|scope| {
                 let (sender, receiver) = mpsc::channel();
                 scope.spawn(move |_| drop(sender.send(work(&engine))));
+                let start = Instant::now();
+                while start.elapsed() < WAKEFUL {
+                    match receiver.try_recv() {
+                        Ok(outcome) => return Ok(outcome),
+                        Err(_) => std::thread::yield_now(),
+                    }
+                }
                 loop {
                     match receiver.recv_timeout(SIGNAL_DELAY) {
                         Ok(outcome) => return Ok(outcome),
