@@ -113,11 +113,12 @@ impl Band {
             let groups = cuts.as_chunks::<LANES>().0;
             let tasks = groups.par_chunks(share(groups.len()));
             workers.resize_with(workers.len().max(tasks.len()), || Shifted::new(self));
-            let counts: Vec<usize> = tasks
+            let counts: Vec<Vec<[usize; LANES]>> = tasks
                 .zip(&mut workers)
-                .flat_map_iter(|(groups, shifted)| groups.iter().flat_map(|shifts| shifted.factorize(shifts)))
+                .map(|(groups, shifted)| groups.iter().map(|shifts| shifted.factorize(shifts)).collect())
                 .collect();
-            let mut cuts: Vec<(f64, usize)> = cuts.into_iter().zip(counts).collect();
+            let mut cuts: Vec<(f64, usize)> =
+                cuts.into_iter().zip(counts.concat().into_flattened()).collect();
             cuts.sort_unstable_by(|a, b| a.0.total_cmp(&b.0));
             for bracket in brackets.iter_mut() {
                 for &(cut, above) in &cuts[cuts.partition_point(|&(cut, _)| cut <= bracket.low)..] {
