@@ -1,12 +1,11 @@
 //! Writing matrices, factors and spaces for other programs. Each set of files is written whole or not at all.
 
 use std::cmp::Reverse;
-use std::io::{self, Write};
 use std::path::Path;
 
 use crosslsa_core::output::{self, Outputs};
-use crosslsa_core::{Dense, Real, Result, Svd, Vectors};
-use crosslsa_corpus::matrix::{write_market, write_npy};
+use crosslsa_core::{Dense, Result, Svd, Vectors};
+use crosslsa_corpus::matrix::{write_dense, write_market, write_npy};
 use crosslsa_space::{Space, Weighted};
 
 /// The files that [`factors`] writes.
@@ -14,10 +13,6 @@ pub const FACTOR_FILES: [&str; 3] = ["u.npy", "s.npy", "vt.npy"];
 
 /// The files that [`npy`] writes.
 pub const NPY_FILES: [&str; 3] = ["u.npy", "s.npy", "terms.tsv"];
-
-fn write_dense<T: Real>(out: &mut dyn Write, dense: &Dense<T>) -> io::Result<()> {
-    write_npy(out, &[dense.rows(), dense.columns()], dense.values())
-}
 
 /// Writes the matrix to `path` as Matrix Market, and its rows' terms to `terms`.
 pub fn matrix(weighted: &Weighted, path: &Path, terms: Option<&Path>) -> Result<()> {

@@ -5,6 +5,7 @@
 //! alone, so that the same thread count gives the same bytes.
 
 mod band;
+mod bisect;
 mod block;
 mod columns;
 mod gram;
@@ -19,6 +20,7 @@ mod square;
 mod tall;
 
 pub use band::Band;
+pub use bisect::bisect;
 pub use block::{Block, Panels};
 pub use columns::{leading_signs, scale_columns};
 pub use nearest::{Hit, Packed, TopN, cosine, dot, nearest, normalize_rows};

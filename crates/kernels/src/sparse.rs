@@ -8,7 +8,7 @@ use pulp::Simd;
 use rayon::prelude::*;
 
 use crate::simd::{dispatch, tile, zero_row};
-use crate::{Scalar, zeroed};
+use crate::{Scalar, bisect, zeroed};
 
 /// Rows in one task of a product.
 const TASK_ROWS: usize = 256;
@@ -22,14 +22,9 @@ pub fn split_by_entries(offsets: &[usize], parts: usize) -> Vec<Range<usize>> {
     let work = |row: usize| offsets[row] - offsets[0] + row;
     let mut runs: Vec<Range<usize>> = Vec::new();
     for part in 1..=parts {
-        // Bisection for the first row at which this part's share of the work is done.
         let start = runs.last().map_or(0, |run| run.end);
-        let (mut low, mut high) = (start, rows);
-        while low < high {
-            let middle = low.midpoint(high);
-            if work(middle) * parts >= work(rows) * part { high = middle } else { low = middle + 1 }
-        }
-        runs.extend((low > start).then_some(start..low));
+        let end = bisect(start..rows, |row| work(row) * parts < work(rows) * part);
+        runs.extend((end > start).then_some(start..end));
     }
     runs
 }

@@ -4,7 +4,6 @@ use std::collections::HashMap;
 
 use crosslsa::space::{Peers, Vocabulary, document_lengths, fit_terms};
 use crosslsa::{Collection, Corpus, Instance, Result, Sparse, Weighting};
-use rayon::prelude::*;
 
 use crate::cluster::Cluster;
 
@@ -62,14 +61,11 @@ impl Peers for Cluster {
     fn unite(&self, own: &Vocabulary) -> Vocabulary {
         let own: Vec<u8> = own.iter().flat_map(|term| term.bytes().chain([END_OF_TERM])).collect();
         let lists = self.exchange(|_| own.clone());
-        let mut terms: Vec<&str> = lists
+        let terms = lists
             .iter()
             .flat_map(|list| list.split_inclusive(|&byte| byte == END_OF_TERM))
-            .map(|term| str::from_utf8(&term[..term.len() - 1]).expect("a string was sent"))
-            .collect();
-        terms.par_sort();
-        terms.dedup();
-        Vocabulary::from_sorted(terms).expect("the terms are sorted")
+            .map(|term| str::from_utf8(&term[..term.len() - 1]).expect("a string was sent"));
+        Vocabulary::union(terms)
     }
 
     /// A weighting sees each term's whole row, so the terms are dealt out for this step.

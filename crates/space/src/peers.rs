@@ -36,10 +36,7 @@ impl Pipeline {
     pub(crate) fn widen(&self, own: Vocabulary, renumbering: &mut [Vec<u32>]) -> Vocabulary {
         let Some(peers) = &self.peers else { return own };
         let all = peers.unite(&own);
-        let mut terms = all.iter().zip(0..);
-        let places: Vec<u32> =
-            own.iter().filter_map(|term| Some(terms.find(|&(other, _)| other == term)?.1)).collect();
-        drop(terms);
+        let places = own.places_in(&all);
         renumbering.iter_mut().flatten().for_each(|index| *index = places[*index as usize]);
         all
     }

@@ -154,6 +154,21 @@ impl Vocabulary {
         sorted.then_some(vocabulary)
     }
 
+    /// The vocabulary of `terms`, which may repeat. It is quickest when they come as a few sorted lists.
+    pub fn union<'a>(terms: impl IntoIterator<Item = &'a str>) -> Self {
+        let mut terms = Vec::from_iter(terms);
+        terms.par_sort();
+        terms.dedup();
+        Self::from_sorted(terms).expect("the terms were just sorted")
+    }
+
+    /// The index of each term in `all`, which must hold them all.
+    pub fn places_in(&self, all: &Self) -> Vec<u32> {
+        // Both are sorted, so one pass finds every term.
+        let mut others = all.iter().zip(0..);
+        self.iter().filter_map(|term| Some(others.find(|&(other, _)| other == term)?.1)).collect()
+    }
+
     /// The terms whose index `keep` accepts.
     pub fn filtered(&self, keep: impl Fn(usize) -> bool) -> Self {
         let mut kept = Self::default();

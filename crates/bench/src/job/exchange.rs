@@ -5,8 +5,8 @@ use std::io::{self, BufReader, Read};
 use std::path::Path;
 
 use bytemuck::Pod;
-use crosslsa_core::{Dense, Error, Real, Result, Shape, Sparse, Svd, Vectors, output};
-use crosslsa_corpus::matrix::write_npy;
+use crosslsa_core::{Dense, Error, Result, Shape, Sparse, Svd, Vectors, output};
+use crosslsa_corpus::matrix::{write_dense, write_npy};
 use npyz::{NpyFile, Order};
 
 /// Writes rows, columns, entries and the row offsets as `u64`, the values as `f64`, and the column
@@ -53,15 +53,12 @@ pub(super) fn write_values(path: &Path, values: &[f64]) -> Result<()> {
 
 /// Writes `u.npy`, `s.npy` and `v.npy`.
 pub(super) fn write_factors(svd: &Svd, directory: &Path) -> Result<()> {
-    fn write<T: Real>(path: &Path, dense: &Dense<T>) -> Result<()> {
-        output::write(path, |out| write_npy(out, &[dense.rows(), dense.columns()], dense.values()))
-    }
     for (name, vectors) in [("u.npy", Some(&svd.u)), ("v.npy", svd.v.as_ref())] {
-        match vectors {
-            Some(Vectors::Single(dense)) => write(&directory.join(name), dense)?,
-            Some(Vectors::Double(dense)) => write(&directory.join(name), dense)?,
-            None => {}
-        }
+        let Some(vectors) = vectors else { continue };
+        output::write(&directory.join(name), |out| match vectors {
+            Vectors::Single(dense) => write_dense(out, dense),
+            Vectors::Double(dense) => write_dense(out, dense),
+        })?;
     }
     write_values(&directory.join("s.npy"), &svd.values)
 }

@@ -11,6 +11,7 @@ use crate::{Accuracy, Attempt, Case, Figure, Record, Stage, Status};
 
 /// The most efforts that an outside solver is asked for.
 const MOST_EFFORTS: usize = 16;
+
 impl Harness<'_> {
     /// The first run of `case`, which is scored. Its time counts only if there will be no other.
     pub fn warm_up(&mut self, case: &Case) -> Record {

@@ -80,7 +80,7 @@ impl<'a> Collector<'a> {
         if unplaced.is_empty() {
             return Ok(Part { whole, matrix: canonical(path, shape, bounds, columns, values)? });
         }
-        let rows = (0..).zip(bounds.windows(2)).flat_map(|(row, span)| repeat_n(row, span[1] - span[0]));
+        let rows = lanes(&bounds).map(|row| row as u32);
         let placed = rows.zip(columns).zip(values).map(|((row, column), value)| (row, column, value));
         assemble(path, whole, share, vec![placed.collect(), unplaced])
     }
@@ -143,4 +143,9 @@ fn canonical(
     columns.truncate(kept);
     values.truncate(kept);
     Sparse::try_new(shape, bounds, columns, values).map_err(|(.., cause)| Error::in_file(path, cause))
+}
+
+/// The row, or in CSC the column, of each entry of a matrix with these `bounds`.
+pub(super) fn lanes(bounds: &[usize]) -> impl Iterator<Item = usize> {
+    bounds.windows(2).enumerate().flat_map(|(lane, span)| repeat_n(lane, span[1] - span[0]))
 }

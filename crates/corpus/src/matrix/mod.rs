@@ -16,7 +16,7 @@ use crosslsa_core::{Result, Source, Sparse};
 
 pub use entries::Entry;
 pub use market::write_market;
-pub use npy::{write_npy, write_npy_header};
+pub use npy::{write_dense, write_npy, write_npy_header};
 use share::Alone;
 pub use share::{Part, Share, Team};
 

@@ -3,7 +3,7 @@
 use std::io::{self, Chain, Cursor, Read, Write};
 use std::path::Path;
 
-use crosslsa_core::{Error, Real, Result};
+use crosslsa_core::{Dense, Error, Real, Result};
 use npyz::{NpyFile, Order};
 
 use super::entries::{self, Collector};
@@ -130,6 +130,11 @@ pub fn write_npy<T: Real>(out: &mut dyn Write, shape: &[usize], values: &[T]) ->
     }
     write_npy_header::<T>(out, shape)?;
     out.write_all(bytemuck::cast_slice(values))
+}
+
+/// Writes `dense` as a C-ordered `.npy` array of two dimensions.
+pub fn write_dense<T: Real>(out: &mut dyn Write, dense: &Dense<T>) -> io::Result<()> {
+    write_npy(out, &[dense.rows(), dense.columns()], dense.values())
 }
 
 /// Begins a C-ordered `.npy` array of `shape`. The bytes of its values must follow.

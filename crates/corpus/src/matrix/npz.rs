@@ -1,7 +1,6 @@
 //! The `.npz` of `scipy.sparse.save_npz`: a zip archive of `.npy` arrays.
 
 use std::io::{self, Read, Seek};
-use std::iter::repeat_n;
 use std::path::Path;
 
 use crosslsa_core::{Error, Result, memory};
@@ -42,7 +41,7 @@ pub(super) fn read<R: Read + Seek + Send>(
             return Err(Error::in_file(path, format!("the format {other} is not read; save `.tocsr()`")));
         }
     };
-    let mut lanes = bounds.windows(2).enumerate().flat_map(|(lane, span)| repeat_n(lane, span[1] - span[0]));
+    let mut lanes = entries::lanes(&bounds);
     let mut inner = Numbers::new(path, third.array(inner_name)?)?;
     if inner.left != data.left || listed.as_ref().is_some_and(|listed| listed.left != data.left) {
         return Err(Error::in_file(path, "the indices and the data differ in length"));

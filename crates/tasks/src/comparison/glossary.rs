@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use crosslsa_core::Sparse;
+use crosslsa_kernels::bisect;
 use crosslsa_space::{Space, Words};
 
 use super::bags::length;
@@ -100,14 +101,7 @@ impl<'a> Glossary<'a> {
 
 /// The index of `word` in a sorted list, or else that of a neighbour which seems to be a form of it.
 fn nearest_form<'a>(word: &str, count: usize, entry: impl Fn(usize) -> &'a str) -> Option<usize> {
-    let place = |word: &str| {
-        let (mut low, mut high) = (0, count);
-        while low < high {
-            let middle = low.midpoint(high);
-            if entry(middle) < word { low = middle + 1 } else { high = middle }
-        }
-        low
-    };
+    let place = |word: &str| bisect(0..count, |index| entry(index) < word);
     let low = place(word);
     if low < count && entry(low) == word {
         return Some(low);

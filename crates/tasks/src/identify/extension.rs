@@ -3,8 +3,8 @@
 use std::ops::Range;
 
 use crosslsa_core::Sparse;
-use crosslsa_kernels::with_simd;
-use pulp::{Scalar, Simd, WithSimd};
+use crosslsa_kernels::vectorized;
+use pulp::Scalar;
 
 use super::beads::{Bead, SHAPES, SKIP, Sequence, WIDEST};
 use crate::rows::entries;
@@ -66,18 +66,17 @@ struct Steps {
     steps: [u8; BAND],
 }
 
-struct Extension<'a> {
-    lattice: Lattice<'a>,
-    from: [usize; 2],
-    limit: [usize; 2],
-}
-
-impl WithSimd for Extension<'_> {
-    type Output = Vec<Bead>;
+impl Lattice<'_> {
+    /// The best chain of beads from the cell `from` that stays within the cell `limit`, the furthest first.
+    pub fn extend(self, from: [usize; 2], limit: [usize; 2]) -> Vec<Bead> {
+        vectorized(
+            #[inline(always)]
+            || self.follow(from, limit),
+        )
+    }
 
     #[inline(always)]
-    fn with_simd<S: Simd>(self, _: S) -> Vec<Bead> {
-        let Self { lattice, from, limit } = self;
+    fn follow(self, from: [usize; 2], limit: [usize; 2]) -> Vec<Bead> {
         // The latest rows, each at its number modulo the length.
         let mut scores = [(); WIDEST + 1].map(|()| Band::new(f32::NEG_INFINITY));
         let mut shared = [(); WIDEST + 1].map(|()| Band::new(0.0));
@@ -90,8 +89,8 @@ impl WithSimd for Extension<'_> {
         for row in from[0] + 1..=limit[0] {
             let start = centre.saturating_sub(BAND / 2).max(from[1]);
             let cells = start..(start + BAND).min(limit[1] + 1);
-            lattice.shared_anchors(row, &cells, shared[row % (WIDEST + 1)].reset(start));
-            let (next, steps) = lattice.advance(row, &cells, &scores, &shared);
+            self.shared_anchors(row, &cells, shared[row % (WIDEST + 1)].reset(start));
+            let (next, steps) = self.advance(row, &cells, &scores, &shared);
             scores[row % (WIDEST + 1)].reset(start).copy_from_slice(&next);
             trail.push(Steps { start, steps });
 
@@ -104,14 +103,7 @@ impl WithSimd for Extension<'_> {
                 break;
             }
         }
-        lattice.trace(&trail[..best[0] - from[0]], best)
-    }
-}
-
-impl Lattice<'_> {
-    /// The best chain of beads from the cell `from` that stays within the cell `limit`, the furthest first.
-    pub fn extend(self, from: [usize; 2], limit: [usize; 2]) -> Vec<Bead> {
-        with_simd(Extension { lattice: self, from, limit })
+        self.trace(&trail[..best[0] - from[0]], best)
     }
 
     /// Adds to `shared` the weight of the anchors that a row's sentence shares with that of each of `cells`.

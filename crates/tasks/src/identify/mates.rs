@@ -66,15 +66,10 @@ fn mix(sides: Vec<CountedSide>) -> CountedSide {
     let language = sides[0].language.clone();
     let (vocabularies, matrices): (Vec<_>, Vec<_>) =
         sides.into_iter().map(|side| (side.vocabulary, side.counts)).unzip();
-    let mut terms: Vec<&str> = vocabularies.iter().flat_map(Vocabulary::iter).collect();
-    terms.sort();
-    terms.dedup();
+    let all = Vocabulary::union(vocabularies.iter().flat_map(Vocabulary::iter));
     let (mut offsets, mut indices, mut counts) = (vec![0], Vec::new(), Vec::new());
     for (vocabulary, matrix) in vocabularies.iter().zip(matrices) {
-        // Both lists are sorted, so one pass finds every term.
-        let mut union = (0u32..).zip(&terms);
-        let renumbering: Vec<u32> =
-            vocabulary.iter().filter_map(|term| Some(union.find(|other| *other.1 == term)?.0)).collect();
+        let renumbering = vocabulary.places_in(&all);
         let (ends, mut own_indices, own_counts) = matrix.into_raw_storage();
         own_indices.par_iter_mut().for_each(|term| *term = renumbering[*term as usize]);
         offsets.extend(ends[1..].iter().map(|end| indices.len() + end));
@@ -88,8 +83,8 @@ fn mix(sides: Vec<CountedSide>) -> CountedSide {
     }
     CountedSide {
         language,
-        counts: Sparse::new((offsets.len() - 1, terms.len()), offsets, indices, counts),
-        vocabulary: Vocabulary::from_sorted(terms).expect("the terms were just sorted"),
+        counts: Sparse::new((offsets.len() - 1, all.len()), offsets, indices, counts),
+        vocabulary: all,
     }
 }
 
