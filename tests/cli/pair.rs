@@ -180,8 +180,10 @@ fn real_collections_are_paired_across_scripts() {
         });
         lay_out(&sandbox, &sides, 0..size / 2, size / 2..size);
         let invented = sandbox.rows("pair en=a.txt id=b.txt").len();
+        // The README promises 0.98 for the news.
+        let least = if folder == "ntrex" { 0.98 } else { 0.97 };
         println!("{folder} {language}: F1 {scores:.3?}, {invented} invented");
-        assert!(scores[0].min(scores[1]) >= 0.95 && scores[2] >= 0.8 && invented <= size / 50);
+        assert!(scores[0].min(scores[1]) >= least && scores[2] >= 0.85 && invented <= size / 50);
     }
 }
 

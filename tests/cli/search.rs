@@ -40,24 +40,45 @@ fn queries_find_their_documents_in_either_direction_and_keep_their_line_numbers(
 fn two_texts_without_words_never_match() {
     let rows = trained().rows("search model id=d id=d");
     assert!(rows.iter().all(|row| row["source"] != "4" && row["target"] != "4"));
-    assert!(rows.iter().filter(|row| row["rank"] == "1").all(|row| row["source"] == row["target"]));
+    let firsts = Vec::from_iter(rows.into_iter().filter(|row| row["rank"] == "1"));
+    assert_eq!(pairs(&firsts), ["1>1", "2>2", "3>3"]);
 }
 
 #[test]
-fn one_query_is_answered_as_in_a_batch_without_hubness() {
+fn one_query_is_answered_as_in_a_batch() {
     let sandbox = trained();
     let alone = &sandbox.rows("search model id=d --query rice")[0];
-    let batch =
-        &sandbox.write("many", format!("rice\n{QUERIES}")).rows("search model en=many id=d --hubness 0")[0];
+    let batch = &sandbox.write("many", format!("rice\n{QUERIES}")).rows("search model en=many id=d")[0];
     assert_eq!((&*alone["text"], &alone["score"]), ("Petani menanam padi", &batch["score"]));
 }
 
 #[test]
-fn typed_queries_do_not_compete() {
+fn queries_compete_only_on_request() {
     let sandbox = trained();
     let first = |flags: &str| sandbox.rows(&format!("search model id=d --query rice {flags}")).remove(0);
     assert_eq!(first(""), first("--query farmers"));
     assert_ne!(first(""), first("--query farmers --hubness 0.5"));
+}
+
+#[test]
+fn an_answer_depends_neither_on_other_queries_nor_on_the_length_of_the_list() {
+    let engine = Engine::default();
+    let text = |seed| ZipfText { documents: 60, vocabulary: 2000, seed, ..ZipfText::default() }.generate();
+    let space =
+        engine.train(text(0).sentences(), &Settings { rank: Rank::Count(16), ..train::defaults() }).unwrap();
+    // No query has its translation here, so many documents are close to the best.
+    let (queries, documents) = (&text(1).sides[0][..100], &text(2).sides[1]);
+    let search = |queries: &[String], top| {
+        let queries = Corpus::from_texts([(LANGUAGES[0], queries)]).unwrap();
+        let documents = Corpus::from_texts([(LANGUAGES[1], documents)]).unwrap();
+        engine.search(&space, queries, documents, &Options { top, ..Options::default() }).unwrap().hits
+    };
+    let deep = search(&[queries; 3].concat(), 200);
+    assert!(deep.iter().all(|hits| hits.len() == 200 && hits.is_sorted_by(|a, b| a.score >= b.score)));
+    for (count, top) in [(100, 1), (100, 10), (7, 50), (1, 3)] {
+        let expected = Vec::from_iter(deep[..count].iter().map(|hits| &hits[..top]));
+        assert_eq!(search(&queries[..count], top), expected, "{count} queries, top {top}");
+    }
 }
 
 #[test]
@@ -158,6 +179,6 @@ fn news_sentences_find_their_translations() {
     sandbox.rows("train en=data/panl/en.txt id=data/panl/id.txt -o model");
     assert!(
         metric(&sandbox.rows("eval search model en=data/ntrex/en.txt id=data/ntrex/id.txt"), "precision")
-            > 0.98
+            > 0.975
     );
 }

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::{Result, bail, ensure};
 use crosslsa::files::{Lines, source};
-use crosslsa::search::{HUBNESS, Method, Options, trec};
+use crosslsa::search::{Method, Options, trec};
 use crosslsa::{Corpus, Run, Side, Spec, output};
 
 use crate::Shell;
@@ -35,9 +35,7 @@ pub struct Args {
 
 pub fn run(args: Args, shell: &Shell) -> Result<()> {
     let Args { model, sides, query, from, top, search } = args;
-    // Typed queries are separate questions, which do not compete for the documents.
-    let hubness = search.hubness.unwrap_or(if query.is_empty() { HUBNESS } else { 0.0 });
-    let (engine, options) = (&shell.engine, Options { top, hubness, ..search.options() });
+    let (engine, options) = (&shell.engine, Options { top, ..search.options() });
     search.check(&sides, [&model])?;
     let queries = match (&sides[..], query.is_empty()) {
         ([queries, _], true) => engine.open_side(queries)?,
@@ -95,9 +93,9 @@ struct SearchFlags {
     /// hybrid (the space, the learnt dictionary and shared spellings) or lsa (the space alone)
     #[arg(long, value_name = "METHOD", default_value_t = Options::default().method)]
     method: Method,
-    /// From 0 to 1: how far a document is marked down for suiting other queries [default: 0.5, or 0 with --query]
-    #[arg(long, value_name = "X")]
-    hubness: Option<f32>,
+    /// From 0 to 1: how far a document is marked down for suiting other queries; try 0.5 where each has its own
+    #[arg(long, value_name = "X", default_value_t = Options::default().hubness)]
+    hubness: f32,
     /// Also write the ranking as a TREC run
     #[arg(long, value_name = "FILE")]
     run: Option<PathBuf>,
@@ -105,7 +103,7 @@ struct SearchFlags {
 
 impl SearchFlags {
     fn options(&self) -> Options {
-        Options { method: self.method, hubness: self.hubness.unwrap_or(HUBNESS), ..Options::default() }
+        Options { method: self.method, hubness: self.hubness, ..Options::default() }
     }
 
     fn check<'a>(&self, sides: &'a [Side], others: impl IntoIterator<Item = &'a PathBuf>) -> Result<()> {

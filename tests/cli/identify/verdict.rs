@@ -81,7 +81,14 @@ fn closeness_falls_as_more_is_dropped_or_replaced() {
         };
         let all = [0, 1, 3, 5].map(closeness);
         assert!(all[0].score > 0.9 && all.is_sorted_by(|a, b| a.score > b.score + 0.03), "{all:?}");
-        assert!(all.iter().all(|closeness| (closeness.low..=closeness.high).contains(&closeness.score)));
+        for (tenths, closeness) in [0.0, 1.0, 3.0, 5.0].into_iter().zip(all) {
+            // What is left after dropping has a counterpart throughout, and the two texts weigh equally.
+            let truth = 1.0 - tenths / if replace { 10.0 } else { 20.0 };
+            // A sentence that stands in another's place gets some credit if it is about as long.
+            let credit = if replace { 0.3 * (1.0 - truth) } else { 0.0 };
+            let holds = closeness.low - credit <= truth && truth <= closeness.high + 0.02;
+            assert!(holds && closeness.high - closeness.low < 0.08, "{closeness:?} for {truth}");
+        }
     }
 }
 

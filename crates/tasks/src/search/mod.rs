@@ -1,9 +1,12 @@
 //! Ranking documents for queries, in another language or the same.
 //!
 //! A first pass leaves a few documents for each query. Those are scored in full, and marked down for an
-//! unlikely length and for suiting other queries.
+//! unlikely length. By default a query's answer depends on no other query, and a longer list only adds to it.
 
 mod ranking;
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
 
 use crosslsa_core::{Error, Language, Result, Tokens};
 use crosslsa_kernels::Hit;
@@ -12,7 +15,7 @@ use crosslsa_space::{Pipeline, Space, tokenize};
 pub use self::ranking::Ranking;
 use crate::Texts;
 pub use crate::comparison::hubness::HUBNESS;
-use crate::comparison::{Bags, Comparison, Effort, Glossary, Items, best, hubness};
+use crate::comparison::{Bags, Comparison, Effort, Glossary, Items, hubness};
 use crate::named::named;
 
 /// The first pass looks at every dimension, and at all but the lightest grams.
@@ -47,14 +50,14 @@ pub struct Options {
     pub top: usize,
     /// How a pair is scored.
     pub method: Method,
-    /// From 0 to 1: how far a document is marked down for suiting other queries. At 0, the answer to a
-    /// query does not depend on the others.
+    /// From 0 to 1: how far a document is marked down for suiting other queries. At 0, the default, the
+    /// answer to a query does not depend on the others.
     pub hubness: f32,
 }
 
 impl Default for Options {
     fn default() -> Self {
-        Self { top: 10, method: Method::default(), hubness: HUBNESS }
+        Self { top: 10, method: Method::default(), hubness: 0.0 }
     }
 }
 
@@ -96,14 +99,38 @@ pub fn search(
             lists
         }
     };
-    lists.iter_mut().for_each(|hits| hits.retain(|hit| hit.score > 0.0));
-    hubness::correct(&mut lists, documents.ids.len(), options.hubness);
-    let hits: Vec<_> = lists.iter().map(|hits| best(hits, options.top)).collect();
+    if options.hubness > 0.0 {
+        lists.iter_mut().for_each(|hits| hits.retain(|hit| hit.score > 0.0));
+        hubness::correct(&mut lists, documents.ids.len(), options.hubness);
+    }
+    let hits: Vec<_> = lists.iter().map(|hits| rank(hits, options.top)).collect();
     if let unanswered @ 1.. = hits.iter().filter(|hits| hits.is_empty()).count() {
         let (origin, total) = (&queries.origin, hits.len());
         words.monitor.notice(format!("{origin}: {unanswered} of {total} queries are like no document"));
     }
     Ok(Ranking { queries, documents, hits })
+}
+
+/// The first `top` hits of a `shortlist`, which is in the order of the first pass.
+///
+/// Rank r goes to the best that is left of the first r + [`SPARE`], so no rank depends on `top`. A document
+/// that comes in too late for its score gets that of the one before it.
+fn rank(shortlist: &[Hit], top: usize) -> Vec<Hit> {
+    // The bits of positive scores order as they do.
+    let key = |hit: &Hit| (hit.score.max(0.0).to_bits(), Reverse(hit.index));
+    let mut waiting = shortlist.iter().map(key);
+    let mut open: BinaryHeap<_> = waiting.by_ref().take(SPARE).collect();
+    let mut ranked = Vec::<Hit>::new();
+    for _ in 0..top.min(shortlist.len()) {
+        open.extend(waiting.next());
+        let Some((bits, Reverse(index))) = open.pop() else { break };
+        let score = f32::from_bits(bits).min(ranked.last().map_or(f32::INFINITY, |last| last.score));
+        if score <= 0.0 {
+            break;
+        }
+        ranked.push(Hit { index, score });
+    }
+    ranked
 }
 
 fn ensure_a_word(words: &Pipeline, side: &Texts, purpose: &str) -> Result<()> {
