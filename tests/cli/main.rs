@@ -8,6 +8,7 @@ mod faults;
 mod formats;
 mod identify;
 mod model;
+mod outputs;
 mod pair;
 mod pipeline;
 mod plugins;

@@ -43,11 +43,15 @@ impl Sandbox {
     }
 
     /// Makes the folder of real data appear as `data`.
-    #[cfg(unix)]
     pub fn with_real_data() -> Self {
+        #[cfg(unix)]
+        use std::os::unix::fs::symlink;
+        #[cfg(windows)]
+        use std::os::windows::fs::symlink_dir as symlink;
+
         let (sandbox, data) =
             (Self::new(), std::env::var_os("CROSSLSA_DATA").expect("CROSSLSA_DATA is not set"));
-        std::os::unix::fs::symlink(fs::canonicalize(data).unwrap(), sandbox.path("data")).unwrap();
+        symlink(fs::canonicalize(data).unwrap(), sandbox.path("data")).unwrap();
         sandbox
     }
 

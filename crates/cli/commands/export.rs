@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
-use crosslsa::{export, output};
+use crosslsa::{export, input, output};
 
 use crate::Shell;
 
@@ -39,16 +39,17 @@ enum Kind {
 }
 
 pub fn run(args: Args, shell: &Shell) -> Result<()> {
-    let space = shell.engine.load(&args.model)?;
     match args.kind {
         Kind::Npy => {
             ensure!(args.lang.is_none() && !args.binary, "--lang and --binary go with --as word2vec");
             output::ensure_usable(&export::NPY_FILES.map(|name| args.output.join(name)), &[&args.model])?;
-            Ok(export::npy(&space, &args.output)?)
+            Ok(export::npy(&shell.engine.load(&args.model)?, &args.output)?)
         }
         Kind::Word2vec => {
+            output::ensure_format(&args.output, "word2vec", &["vec", "bin"])?;
             output::ensure_usable(&[&args.output], &[&args.model])?;
-            let binary = args.binary || args.output.extension().is_some_and(|extension| extension == "bin");
+            let space = shell.engine.load(&args.model)?;
+            let binary = args.binary || input::extension(&args.output) == "bin";
             Ok(export::word2vec(&space, &args.output, args.lang.as_deref(), binary)?)
         }
     }

@@ -64,6 +64,9 @@ pub fn run(args: Args, shell: &Shell) -> Result<()> {
     let read = [files.paths(), args.method.pipeline.text.paths()].concat();
     let first_plot = args.plots.as_ref().map(|directory| directory.join("dimension-01.svg"));
     output::ensure_usable(&Vec::from_iter(args.report.iter().chain(&first_plot)), &read)?;
+    if let Some(report) = &args.report {
+        output::ensure_format(report, "the report", &["html"])?;
+    }
     let corpora = match args.aligned {
         true => vec![engine.open(&files)?],
         false => args.sides.iter().map(|side| engine.open_side(side)).collect::<Result<_, _>>()?,

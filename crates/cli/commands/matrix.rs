@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 use crosslsa::{Table, export, output, row, train};
 
 use crate::Shell;
@@ -16,7 +16,7 @@ use crate::flags::{CorpusFlags, TextFlags};
 pub struct Args {
     #[command(flatten)]
     corpus: CorpusFlags,
-    /// The Matrix Market file to write
+    /// The file to write: Matrix Market, or .npz or .npy by its name
     #[arg(long, short, value_name = "FILE")]
     output: PathBuf,
     /// Also write each row's language, term and count, as TSV
@@ -31,7 +31,10 @@ pub fn run(args: Args, shell: &Shell) -> Result<()> {
     let (files, settings) = (args.corpus.files(), args.text.over(defaults)?);
     let outputs: Vec<&PathBuf> = [&args.output].into_iter().chain(&args.terms).collect();
     output::ensure_usable(&outputs, &[files.paths(), args.text.paths()].concat())?;
-    ensure!(args.terms.as_ref() != Some(&args.output), "--output and --terms name the same file");
+    output::ensure_format(&args.output, "a matrix", &["mtx", "npz", "npy"])?;
+    if let Some(terms) = &args.terms {
+        output::ensure_format(terms, "the table of terms", &["tsv"])?;
+    }
 
     let weighted = shell.engine.matrix(shell.engine.open(&files)?, &settings)?;
     export::matrix(&weighted, &args.output, args.terms.as_deref())?;

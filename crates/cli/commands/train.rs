@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
-use crosslsa::{output, train};
+use crosslsa::{Space, output, train};
 
 use crate::Shell;
 use crate::flags::{CorpusFlags, PipelineFlags};
@@ -32,6 +32,7 @@ pub struct Args {
 pub fn run(args: Args, shell: &Shell) -> Result<()> {
     let defaults = train::defaults_for(args.pipeline.text.tokenizer.as_ref());
     let (files, settings) = (args.corpus.files(), args.pipeline.over(defaults, shell)?);
+    Space::ensure_savable(&args.output)?;
     output::ensure_usable(&[&args.output], &[files.paths(), args.pipeline.text.paths()].concat())?;
     let space = shell.engine.train(shell.engine.open(&files)?, &settings)?;
     space.save(&args.output)?;

@@ -12,10 +12,13 @@ mod component;
 mod corpus;
 mod error;
 mod evaluator;
+#[cfg(feature = "files")]
+pub mod input;
 mod matrix;
 pub mod memory;
 mod monitor;
 mod operator;
+#[cfg(feature = "files")]
 pub mod output;
 mod parameter;
 mod reader;

@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 use std::path::Path;
 
-use crosslsa_core::{Cell, Corpus, Error, Result, Segment, Table, output};
+use crosslsa_core::{Cell, Corpus, Error, Result, Segment, Table, input, output};
 
 use crate::xml::escaped;
 
@@ -19,7 +19,7 @@ pub enum CorpusFormat {
 impl CorpusFormat {
     /// The format that the extension of `path` names. Ask early, to refuse a name before a long job.
     pub fn of(path: &Path) -> Result<Self> {
-        match &*path.extension().unwrap_or_default().to_string_lossy().to_lowercase() {
+        match &*input::extension(path) {
             "tmx" => Ok(Self::Tmx),
             "tsv" | "" => Ok(Self::Tsv),
             _ => {

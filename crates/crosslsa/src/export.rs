@@ -4,8 +4,8 @@ use std::cmp::Reverse;
 use std::path::Path;
 
 use crosslsa_core::output::{self, Outputs};
-use crosslsa_core::{Dense, Result, Svd, Vectors};
-use crosslsa_corpus::matrix::{write_dense, write_market, write_npy};
+use crosslsa_core::{Dense, Result, Svd, Vectors, input};
+use crosslsa_corpus::matrix::{write_dense, write_matrix, write_npy};
 use crosslsa_space::{Space, Weighted};
 
 /// The files that [`factors`] writes.
@@ -14,10 +14,10 @@ pub const FACTOR_FILES: [&str; 3] = ["u.npy", "s.npy", "vt.npy"];
 /// The files that [`npy`] writes.
 pub const NPY_FILES: [&str; 3] = ["u.npy", "s.npy", "terms.tsv"];
 
-/// Writes the matrix to `path` as Matrix Market, and its rows' terms to `terms`.
+/// Writes the matrix to `path` as Matrix Market, or as `.npz` or `.npy` if the name says so, and its rows' terms to `terms`.
 pub fn matrix(weighted: &Weighted, path: &Path, terms: Option<&Path>) -> Result<()> {
     let mut outputs = Outputs::default();
-    outputs.stage(path, |out| write_market(out, weighted.matrix.view()))?;
+    outputs.stage(path, |out| write_matrix(out, weighted.matrix.view(), &input::extension(path)))?;
     if let Some(terms) = terms {
         outputs.stage(terms, |out| weighted.features.terms().write_tsv(out))?;
     }

@@ -7,6 +7,7 @@ mod market;
 mod npy;
 mod npz;
 mod share;
+mod write;
 
 use std::fs::File;
 use std::io::{Cursor, Read};
@@ -19,6 +20,7 @@ pub use market::write_market;
 pub use npy::{write_dense, write_npy, write_npy_header};
 use share::Alone;
 pub use share::{Part, Share, Team};
+pub use write::write_matrix;
 
 use crate::{Lines, Text, source};
 

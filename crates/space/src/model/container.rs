@@ -6,13 +6,13 @@ use std::borrow::Cow;
 use std::collections::HashMap;
 use std::fmt::Display;
 use std::fs::File;
-use std::io::{self, Read, Seek, SeekFrom};
+use std::io::{self, Cursor, Read, Seek, SeekFrom};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
 use bytemuck::Pod;
-use crosslsa_core::{Error, Result, output};
+use crosslsa_core::{Error, Result, Source, input, output};
 use safetensors::Dtype;
 use safetensors::tensor::{Metadata, TensorInfo};
 
@@ -28,15 +28,37 @@ const BLOCK: usize = 1 << 14;
 /// The limit that safetensors sets on its index.
 const INDEX_BYTES: usize = 100_000_000;
 
-/// Whether the file at `path` begins as a model does.
+/// Whether the file at `path` begins as a model does, once it is decompressed.
 pub fn is_model(path: &Path) -> bool {
-    path.is_file() && File::open(path).is_ok_and(|mut file| index_length(&mut file).is_some())
+    path.is_file() && input::open(path).is_ok_and(|mut source| index_length(&mut source.bytes).is_some())
 }
 
-fn index_length(file: &mut File) -> Option<u64> {
+fn index_length(file: &mut dyn Read) -> Option<u64> {
     let mut start = [0; 8 + MARK.len()];
     file.read_exact(&mut start).ok()?;
     start.strip_suffix(MARK)?.try_into().ok().map(u64::from_le_bytes)
+}
+
+/// The bytes of a model.
+trait Seekable: Read + Seek + Send {}
+
+impl<T: Read + Seek + Send> Seekable for T {}
+
+/// The model at `path`, and the length of its index. A plain file is read in place. A compressed one or a
+/// pipe cannot be sought in, so it is read into memory.
+fn open_seekable(path: &Path) -> Result<(Box<dyn Seekable>, u64)> {
+    if !input::is_standard_input(path) && path.is_file() {
+        let mut file = File::open(path).map_err(|cause| Error::io(path, cause))?;
+        if let Some(length) = index_length(&mut file) {
+            return Ok((Box::new(file), length));
+        }
+    }
+    let (start, Source { path, mut bytes }) = input::head(input::open(path)?, 8 + MARK.len() as u64)?;
+    let length = index_length(&mut &start[..])
+        .ok_or_else(|| Error::in_file(&path, "this is not a crosslsa model; `crosslsa train` makes one"))?;
+    let mut whole = Vec::new();
+    bytes.read_to_end(&mut whole).map_err(|cause| input::failure(&path, cause))?;
+    Ok((Box::new(Cursor::new(whole)), length))
 }
 
 /// An array to be written. Its bytes come in pieces, so that a conversion needs no second copy of it.
@@ -113,7 +135,7 @@ fn index(header: String, tensors: &[Tensor]) -> Result<Vec<u8>, Box<dyn std::err
 /// An open model file.
 pub struct Container {
     path: PathBuf,
-    file: Mutex<File>,
+    file: Mutex<Box<dyn Seekable>>,
     index: Metadata,
     /// The bytes between the index and the checksums.
     data: Range<usize>,
@@ -129,11 +151,8 @@ impl Container {
     /// version may be laid out otherwise.
     pub fn open(path: &Path, accept: impl FnOnce(&str) -> Result<()>) -> Result<Self> {
         let failed = |cause| Error::io(path, cause);
-        let mut file = File::open(path).map_err(failed)?;
-        let size = file.metadata().map_err(failed)?.len() as usize;
-        let length = index_length(&mut file).ok_or_else(|| {
-            Error::in_file(path, "this is not a crosslsa model; `crosslsa train` makes one")
-        })?;
+        let (mut file, length) = open_seekable(path)?;
+        let size = file.seek(SeekFrom::End(0)).map_err(failed)? as usize;
         if length > size.saturating_sub(8).min(INDEX_BYTES) as u64 {
             return Err(damaged(path, "it ends inside its header"));
         }
@@ -179,7 +198,7 @@ impl Container {
         let first = bytes.start / BLOCK;
         let span = first * BLOCK..bytes.end.next_multiple_of(BLOCK).min(self.data.end);
         let mut file = self.file.lock().unwrap_or_else(|poisoned| poisoned.into_inner());
-        let blocks = read_at(&mut file, span.clone()).map_err(|cause| Error::io(&self.path, cause))?;
+        let blocks = read_at(&mut *file, span.clone()).map_err(|cause| Error::io(&self.path, cause))?;
         drop(file);
         let mut sums = blocks.chunks(BLOCK).map(crc32fast::hash).zip(&self.checksums[first..]);
         if let Some(block) = sums.position(|(found, &expected)| found != expected) {
@@ -194,7 +213,7 @@ fn header(index: &Metadata) -> &str {
     index.metadata().as_ref().and_then(|keys| keys.get(KEY)).map_or("", String::as_str)
 }
 
-fn read_at(file: &mut File, bytes: Range<usize>) -> io::Result<Vec<u8>> {
+fn read_at(file: &mut dyn Seekable, bytes: Range<usize>) -> io::Result<Vec<u8>> {
     let mut buffer = vec![0; bytes.len()];
     file.seek(SeekFrom::Start(bytes.start as u64))?;
     file.read_exact(&mut buffer).map(|()| buffer)

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::path::Path;
 
-use crosslsa_core::{Error, Result};
+use crosslsa_core::{Error, Result, output};
 use half::f16;
 use half::vec::HalfFloatVecExt;
 use safetensors::Dtype;
@@ -16,6 +16,11 @@ use crate::{Space, Vocabulary};
 const LARGE: usize = 1 << 20;
 
 impl Space {
+    /// Fails if the name `path` promises another format than a model's. Ask before a long job.
+    pub fn ensure_savable(path: &Path) -> Result<()> {
+        output::ensure_format(path, "a model", &["model"])
+    }
+
     /// Writes the model to `path`: all of it, or nothing.
     pub fn save(&self, path: &Path) -> Result<()> {
         self.save_with_u(path, self.u.values().chunks(1 << 16).map(Cow::Borrowed))
@@ -27,6 +32,7 @@ impl Space {
         path: &Path,
         pieces: impl Iterator<Item = Cow<'a, [f32]>> + 'a,
     ) -> Result<()> {
+        Self::ensure_savable(path)?;
         let mut tensors = vec![Tensor::vector("values", Dtype::F64, &self.values), self.u_tensor(pieces)];
         for (index, side) in self.features.sides.iter().enumerate() {
             tensors.extend(counted(&format!("terms.{index}"), &side.vocabulary, &side.totals));
