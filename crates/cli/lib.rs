@@ -10,7 +10,11 @@ mod terminal;
 use std::io;
 use std::process::ExitCode;
 
+use crosslsa::kernels::allocator::ExitWhenFull;
 pub use shell::{Format, Shared, Shell};
+
+#[global_allocator]
+static ALLOCATOR: ExitWhenFull = ExitWhenFull;
 
 /// Cross-language latent semantic analysis: find translations, pair documents, map words and senses.
 #[derive(clap::Parser)]

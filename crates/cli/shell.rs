@@ -6,7 +6,8 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result};
 use comfy_table::CellAlignment;
-use crosslsa::{Cell, Engine, Monitor, Table};
+use crosslsa::kernels::allocator;
+use crosslsa::{Cell, Engine, Monitor, Table, output};
 
 use crate::terminal::{Terminal, printable};
 
@@ -42,9 +43,16 @@ pub enum Format {
 impl Shared {
     /// Starts the threads and loads the plugins.
     pub fn shell(self) -> Result<Shell> {
+        allocator::guard_other_memory();
         // This thread works too, which saves a hand-over for each parallel loop. Zero threads means all.
         let threads = self.threads.map_or(0, usize::from);
-        rayon::ThreadPoolBuilder::new().num_threads(threads).use_current_thread().build_global()?;
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).use_current_thread();
+        if let Err(cause) = pool.build_global() {
+            // The threads that did start may be running out too, and only one should say so.
+            allocator::exit(format_args!(
+                "out of memory or of processes while starting the threads ({cause}); lower --threads"
+            ));
+        }
         let (terminal, mut engine) = (Arc::new(Terminal::default()), Engine::default());
         if !self.quiet {
             engine.monitor = Monitor::new(terminal.clone());
@@ -74,9 +82,12 @@ impl Shell {
         })
     }
 
-    /// Writes anything else to standard output.
+    /// Writes anything else to standard output, unless an output file has gone there.
     pub fn write(&self, content: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
         self.terminal.clear();
+        if output::took_standard_output() {
+            return Ok(());
+        }
         let mut out = BufWriter::with_capacity(1 << 16, io::stdout().lock());
         content(&mut out).and_then(|()| out.flush()).context("standard output")
     }

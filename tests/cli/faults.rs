@@ -1,11 +1,11 @@
-//! A write that is stopped, and input past the limits, lose nothing.
+//! Links, descriptors, a write that is stopped, want of memory and input past the limits lose nothing.
 #![cfg(target_os = "linux")]
 
 use std::collections::BTreeMap;
 use std::fs;
-use std::os::unix::fs::symlink;
+use std::os::unix::fs::{MetadataExt, symlink};
 use std::os::unix::process::ExitStatusExt;
-use std::process::Command;
+use std::process::{Command, Output, Stdio};
 use std::thread::sleep;
 use std::time::Duration;
 
@@ -120,6 +120,102 @@ fn an_output_that_is_an_input_is_refused_under_any_name() {
         sandbox.fails(line, &["the input"]);
         assert!(sandbox.read(input) == before, "{line}");
     }
+}
+
+#[test]
+fn standard_streams_that_are_an_input_are_refused() {
+    let sandbox = Sandbox::with_demo();
+    let before = sandbox.read("en.txt");
+    for line in [
+        "matrix en=- -o en.txt < en.txt",
+        "matrix en=/dev/stdin -o en.txt < en.txt",
+        "matrix en=en.txt -o - >> en.txt",
+        "matrix en=en.txt -o /dev/fd/3 3>> en.txt",
+        "matrix id=id.txt -o /dev/stdin < en.txt",
+    ] {
+        let output = in_shell(&sandbox, ":", line).output().unwrap();
+        assert!(output.status.code() == Some(1) && sandbox.read("en.txt") == before, "{line}");
+    }
+}
+
+#[test]
+fn a_link_to_nowhere_gets_its_target_with_the_usual_mode() {
+    let sandbox = Sandbox::with_demo();
+    sandbox.write("links/other", "");
+    symlink("links/second", sandbox.path("first")).unwrap();
+    symlink("../new/a.mtx", sandbox.path("links/second")).unwrap();
+    assert!(in_shell(&sandbox, "umask 027", "matrix en=en.txt -o first").output().unwrap().status.success());
+    assert!(sandbox.path("first").is_symlink() && sandbox.path("links/second").is_symlink());
+    assert_eq!(fs::symlink_metadata(sandbox.path("new/a.mtx")).unwrap().mode(), 0o100640);
+
+    symlink("later", sandbox.path("alias")).unwrap();
+    sandbox.fails("matrix en=en.txt -o alias --terms later", &["the same file"]);
+    symlink("loop", sandbox.path("loop")).unwrap();
+    sandbox.fails("matrix en=en.txt -o loop", &["loop: ", "symbolic links"]);
+}
+
+#[test]
+fn a_descriptor_is_written_where_it_stands() {
+    let sandbox = Sandbox::with_demo();
+    sandbox.rows("matrix en=en.txt -o a.mtx");
+    let expected = [b"earlier\n", &sandbox.read("a.mtx")[..]].concat();
+    for place in ["- >> log", "/dev/stdout >> log", "/dev/stderr 2>> log", "/dev/fd/3 3>> log"] {
+        sandbox.write("log", "earlier\n");
+        let line = format!("matrix en=en.txt --quiet -o {place}");
+        assert!(in_shell(&sandbox, ":", &line).output().unwrap().status.success(), "{place}");
+        assert!(sandbox.read("log") == expected, "{place}");
+    }
+    // This is what `-o >(gzip)` becomes.
+    let piped = in_shell(&sandbox, "echo earlier", "matrix en=en.txt -o /dev/fd/3 3>&1 > /dev/null").output();
+    assert!(piped.unwrap().stdout == expected);
+}
+
+#[test]
+fn a_reader_that_leaves_early_is_no_failure_and_the_other_files_are_written() {
+    let sandbox = Sandbox::with_demo();
+    let mut command = in_shell(&sandbox, ":", "matrix en=en.txt -o /dev/stdout --terms terms.tsv");
+    let mut child = command.stdout(Stdio::piped()).spawn().unwrap();
+    drop(child.stdout.take());
+    assert!(child.wait().unwrap().success() && sandbox.read("terms.tsv").starts_with(b"language"));
+}
+
+#[test]
+fn running_out_of_memory_anywhere_is_one_error_and_loses_nothing() {
+    let sandbox = prepared();
+    let before = outputs(&sandbox);
+    let run = |mebibytes: u32, line: &str| {
+        in_shell(&sandbox, &format!("ulimit -v {}", mebibytes << 10), line).output().unwrap()
+    };
+    let assert_refused = |mebibytes: u32, line: &str, output: Output| {
+        let message = String::from_utf8_lossy(&output.stderr);
+        let one_line = message.starts_with("error: ") && message.lines().count() == 1;
+        assert!(
+            output.status.code() == Some(1) && one_line && message.contains("memory"),
+            "{line} in {mebibytes} MiB: {}, {message}",
+            output.status
+        );
+        assert!(outputs(&sandbox) == before, "{line} in {mebibytes} MiB");
+    };
+    // With less, the system cannot even load the program.
+    let least = (8..).step_by(2).find(|&mebibytes| run(mebibytes, "--version").status.success()).unwrap();
+
+    let line = "list --threads 64";
+    assert_refused(least + 8, line, run(least + 8, line));
+    sandbox.write("tall.mtx", "%%MatrixMarket matrix coordinate real general\n30000000 5 2\n1 1 1\n9 2 3\n");
+    let line = "svd tall.mtx --rank 2 --threads 2 -o out";
+    assert_refused(600, line, run(600, line));
+
+    let line = "train en=en.txt id=id.txt --rank 20 --threads 1 --quiet -o out/model";
+    let mut mebibytes = least;
+    loop {
+        let output = run(mebibytes, line);
+        if output.status.success() {
+            break;
+        }
+        assert_refused(mebibytes, line, output);
+        mebibytes += 1;
+    }
+    assert!(mebibytes > least + 2, "hardly a limit was met");
 }
 
 #[test]
