@@ -2,6 +2,7 @@
 
 mod agreement;
 mod lexicons;
+mod review;
 
 use crosslsa::concepts::{Lexicon, Method, Options, Problem, Sense};
 use crosslsa::kernels::{cosine, normalize_rows};

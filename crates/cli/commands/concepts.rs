@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use anyhow::{Context, Result};
 use crosslsa::concepts::{Contest, Files, Judgements, Method, Options, Problem, Weights};
 use crosslsa::files::dictionary;
-use crosslsa::{CorpusFiles, Input, Rank, Side, Spec, output};
+use crosslsa::{CorpusFiles, Input, Rank, Side, Spec};
 
 use crate::Shell;
 
@@ -18,7 +18,7 @@ columns id, words, gloss and examples.
 Examples:
   crosslsa concepts en-id.model en=wordnet/ id=senses.tsv --dictionary en-id.tsv --sheet review.tsv
   crosslsa concepts en-id.model en=wordnet/ id=senses.tsv --concept bank --explain
-  crosslsa concepts en-id.model en=wordnet/ id=senses.tsv --top 1 --reviewed review.tsv --lmf id.xml"
+  crosslsa concepts en-id.model en=wordnet/ id=senses.tsv --reviewed review.tsv --lmf id.xml"
 )]
 pub struct Args {
     #[command(flatten)]
@@ -32,9 +32,12 @@ pub struct Args {
     /// Show which words of each concept and sense the space knows, and list unmapped concepts
     #[arg(long)]
     explain: bool,
-    /// For the concepts that this filled-in sheet judges, take its accepted links (repeatable)
+    /// Take only the links that this filled-in sheet accepts (repeatable)
     #[arg(long, value_name = "FILE", conflicts_with = "explain")]
     reviewed: Vec<PathBuf>,
+    /// With --reviewed, also keep the method's links for the concepts that have no verdict
+    #[arg(long, requires = "reviewed")]
+    keep_unreviewed: bool,
     /// Write a review sheet, with both glosses side by side
     #[arg(long, value_name = "FILE", help_heading = "Output")]
     sheet: Option<PathBuf>,
@@ -53,15 +56,24 @@ pub struct Args {
 }
 
 pub fn run(args: Args, shell: &Shell) -> Result<()> {
-    let Args { problem, method, only, explain, reviewed, sheet, omw, lmf, name, licence } = args;
+    let Args { problem, method, only, explain, reviewed, keep_unreviewed, sheet, omw, lmf, name, licence } =
+        args;
     let files = Files { sheet, omw, lmf, name, licence };
-    output::ensure_usable(&files.paths(), &[problem.paths(), reviewed.clone()].concat())?;
+    files.ensure_usable(&[problem.paths(), reviewed.clone()].concat())?;
     let options = Options { method, only, explain, ..problem.options(shell) };
     let review = Judgements::open(&reviewed, &shell.engine.monitor)?;
     problem.with(shell, |problem| {
         let mut mapping = shell.engine.concepts(problem, &options)?;
-        if !reviewed.is_empty() {
+        if keep_unreviewed {
+            mapping.amend(&review)?;
+        } else if !reviewed.is_empty() {
+            let all = mapping.concepts.len();
             mapping.review(&review)?;
+            if let left_out @ 1.. = all - mapping.concepts.len() {
+                shell.engine.monitor.notice(format!(
+                    "left out for want of a verdict: {left_out} of {all} concepts; --keep-unreviewed keeps their links"
+                ));
+            }
         }
         mapping.write(&files)?;
         shell.print(&mapping.table())

@@ -57,13 +57,6 @@ impl Judgements {
         if count == 0 { Err(Error::in_file(origin, "no row has a verdict; write yes or no")) } else { Ok(()) }
     }
 
-    /// Whether the file at `path` is a sheet in which someone has written a verdict, well formed or not.
-    pub fn has_verdicts(path: &Path) -> bool {
-        Records::open(path, ["verdict"]).is_ok_and(|(mut records, [verdict])| {
-            records.any(|record| !record.is_ok_and(|record| record.get(verdict).is_empty()))
-        })
-    }
-
     /// Each link with its numbers of no and of yes.
     pub fn votes(&self) -> impl Iterator<Item = (&str, &str, [u32; 2])> {
         self.0.iter().map(|((source, target), verdicts)| {

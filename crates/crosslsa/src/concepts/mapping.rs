@@ -118,9 +118,18 @@ impl<'a> Mapping<'a> {
         }
     }
 
-    /// Puts a review in place of the method. A concept that was judged keeps just the senses that most of
-    /// their judges accepted, with the share of those as the score.
+    /// Puts a review in place of the method. Only the concepts that were judged stay, with the senses that
+    /// most of their judges accepted, and the share of those as the score.
     pub fn review(&mut self, judgements: &Judgements) -> Result<()> {
+        self.amend(judgements)?;
+        let judged: HashSet<&str> = judgements.votes().map(|(source, ..)| source).collect();
+        let all = self.concepts.drain(..).zip(self.outcomes.drain(..));
+        (self.concepts, self.outcomes) = all.filter(|(concept, _)| judged.contains(&*concept.id)).unzip();
+        Ok(())
+    }
+
+    /// As [`review`](Self::review), but the concepts that nobody judged keep the method's links.
+    pub fn amend(&mut self, judgements: &Judgements) -> Result<()> {
         self.source.ensure_same_build(judgements.votes().map(|(source, ..)| source), "the review")?;
         let ids: HashSet<&str> = self.source.senses.iter().map(|concept| &*concept.id).collect();
         let senses: HashMap<&str, u32> = self.target.senses.iter().map(|sense| &*sense.id).zip(0..).collect();

@@ -19,6 +19,7 @@
 mod evaluation;
 mod files;
 mod mapping;
+mod sheet;
 
 use std::collections::HashSet;
 
