@@ -1,5 +1,7 @@
 //! The second stage: text to tokens.
 
+use std::ops::Range;
+
 use serde::{Deserialize, Serialize};
 
 use crate::Result;
@@ -24,7 +26,8 @@ impl Language {
 pub trait Tokenizer: Send + Sync {
     /// Pushes the tokens of each text in order, and calls [`Tokens::end_text`] after each text.
     ///
-    /// A text's tokens depend on nothing but that text and `language`. No token is blank.
+    /// A text's tokens depend on nothing but that text and `language`. No token is blank. A tokenizer that
+    /// knows where its tokens stand gives each to [`Tokens::push_at`], and one that does not to [`Tokens::push`].
     fn tokenize(&self, language: &Language, texts: &[&str], tokens: &mut Tokens) -> Result<()>;
 
     /// What the settings ask for that cannot be done in `language`. The user is told before a corpus is read.
@@ -39,9 +42,31 @@ pub struct Tokens {
     joined: String,
     token_ends: Vec<usize>,
     text_ends: Vec<usize>,
+    /// Present if they are wanted. They count only if there is one for each token.
+    spans: Option<Vec<Range<usize>>>,
 }
 
 impl Tokens {
+    /// An empty batch that keeps the place of each token. The default one saves that work.
+    pub fn with_spans() -> Self {
+        Self { spans: Some(Vec::new()), ..Self::default() }
+    }
+
+    /// Whether [`push_at`](Self::push_at) keeps its span.
+    pub fn wants_spans(&self) -> bool {
+        self.spans.is_some()
+    }
+
+    /// Adds a token that was made from the bytes `span` of the current text. Within a text, neither end of
+    /// a span may lie before that of the one before it.
+    #[inline]
+    pub fn push_at(&mut self, token: &str, span: Range<usize>) {
+        self.push(token);
+        if let Some(spans) = &mut self.spans {
+            spans.push(span);
+        }
+    }
+
     /// Adds a token to the current text.
     #[inline]
     pub fn push(&mut self, token: &str) {
@@ -67,6 +92,11 @@ impl Tokens {
             .map(move |token| &self.joined[start(&self.token_ends, token)..self.token_ends[token]])
     }
 
+    /// The span of every token in its own text, if they were wanted and the tokenizer gave them all.
+    pub fn spans(&self) -> Option<&[Range<usize>]> {
+        self.spans.as_deref().filter(|spans| spans.len() == self.token_ends.len())
+    }
+
     /// All tokens joined, the byte at which each token ends, and the token at which each text ends.
     pub fn parts(&self) -> (&str, &[usize], &[usize]) {
         (&self.joined, &self.token_ends, &self.text_ends)
@@ -77,5 +107,8 @@ impl Tokens {
         self.joined.clear();
         self.token_ends.clear();
         self.text_ends.clear();
+        if let Some(spans) = &mut self.spans {
+            spans.clear();
+        }
     }
 }

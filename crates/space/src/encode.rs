@@ -1,10 +1,12 @@
 //! A corpus as sequences of term indices, for methods that need the order of the words.
 
-use crosslsa_core::{Corpus, Language, Result};
+use crosslsa_core::{Corpus, Result};
+use crosslsa_text::Analyzer;
+pub use crosslsa_text::EncodedSide;
 use rayon::prelude::*;
 
+use crate::Pipeline;
 use crate::scan::{Keep, number_documents};
-use crate::{Pipeline, Vocabulary};
 
 /// Every segment of a corpus as its terms, in order.
 #[derive(Clone, Debug)]
@@ -17,33 +19,6 @@ pub struct Encoded {
     pub document_of: Vec<u32>,
     /// One for each language.
     pub sides: Vec<EncodedSide>,
-}
-
-/// One language of an [`Encoded`] corpus.
-#[derive(Clone, Debug)]
-pub struct EncodedSide {
-    /// The language.
-    pub language: Language,
-    /// Every term that occurs; the minimum document frequency is not applied.
-    pub vocabulary: Vocabulary,
-    /// Segment `i` is `terms[offsets[i]..offsets[i + 1]]`.
-    pub offsets: Vec<usize>,
-    /// The term of every token.
-    pub terms: Vec<u32>,
-}
-
-impl EncodedSide {
-    /// How often each term occurs.
-    pub fn counts(&self) -> Vec<u64> {
-        let mut counts = vec![0; self.vocabulary.len()];
-        self.terms.iter().for_each(|&term| counts[term as usize] += 1);
-        counts
-    }
-
-    /// The terms of the segment at `index`.
-    pub fn segment(&self, index: usize) -> &[u32] {
-        &self.terms[self.offsets[index]..self.offsets[index + 1]]
-    }
 }
 
 #[derive(Default)]
@@ -59,6 +34,12 @@ impl Keep for Sequence {
 }
 
 impl Pipeline {
+    /// For each of the languages `tags`, what cuts text that is in memory as this pipeline cuts a corpus.
+    pub fn analyzers(&self, tags: &[String]) -> Result<Vec<Analyzer>> {
+        let languages = self.stop_words.languages(tags)?.into_iter();
+        Ok(languages.map(|language| Analyzer { tokenizer: self.tokenizer.clone(), language }).collect())
+    }
+
     /// Reads `corpus` into sequences of terms.
     pub fn encode(&self, corpus: Corpus) -> Result<Encoded> {
         let (sides, batches) = self.scan::<Sequence>(corpus)?;

@@ -5,10 +5,11 @@
 
 use std::sync::Mutex;
 
-use crosslsa_core::{Corpus, Error, Instance, Language, Result, Segment, Tokenizer, Tokens};
+use crosslsa_core::{Corpus, Error, Language, Result, Segment, Tokens};
+use crosslsa_text::Interner;
+pub use crosslsa_text::tokenize;
 use rayon::prelude::*;
 
-use crate::vocabulary::Interner;
 use crate::{Pipeline, Vocabulary};
 
 /// Enough text to hide the cost of a turn, and little enough for its tokens to stay in cache.
@@ -92,25 +93,6 @@ impl Feed {
         self.corpus = (bytes >= BATCH_BYTES).then_some(corpus);
         Ok(Some((self.batches, segments)))
     }
-}
-
-/// Replaces `tokens` with those of `texts`, and checks that the tokenizer answered for each.
-pub fn tokenize(
-    tokenizer: &Instance<dyn Tokenizer>,
-    language: &Language,
-    texts: &[&str],
-    tokens: &mut Tokens,
-) -> Result<()> {
-    tokens.clear();
-    tokenizer.tokenize(language, texts, tokens)?;
-    if tokens.texts() != texts.len() {
-        return Err(tokenizer.fault(format!(
-            "it was given {} texts and ended {}",
-            texts.len(),
-            tokens.texts()
-        )));
-    }
-    Ok(())
 }
 
 impl Pipeline {

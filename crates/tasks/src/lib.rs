@@ -1,6 +1,7 @@
 //! Word and concept mapping, search, and finding parallel text with crosslsa.
 //!
-//! Each public module is a task. The private ones hold what several tasks share.
+//! Each public module is a task, built on the engines `text`, `align` and `index`. The private ones hold
+//! what several tasks share.
 
 pub mod concepts;
 pub mod identify;
@@ -10,11 +11,6 @@ pub mod words;
 
 mod comparison;
 mod named;
-mod roman;
-mod rows;
-mod sentences;
-mod statistics;
-mod stems;
 mod stored;
 mod texts;
 

@@ -35,11 +35,4 @@ impl Texts {
         };
         Ok(Self { language, origin, ids, texts: documents.into_iter().map(text).collect() })
     }
-
-    /// The texts at `positions`, as a corpus.
-    pub(crate) fn select(&self, positions: Vec<usize>) -> Corpus {
-        let texts = Arc::clone(&self.texts);
-        let segment = move |at: usize| Ok(Segment { texts: vec![texts[at].clone()], ..Segment::default() });
-        Corpus::new([(self.language.clone(), self.origin.clone())], positions.into_iter().map(segment))
-    }
 }

@@ -114,15 +114,15 @@ impl Engine {
     /// Scores `mapper` against `dictionary`, whose entries are normalised as the corpus was.
     pub fn eval_words(&self, mapper: &Mapper, dictionary: &[Link], options: &EvalOptions) -> Result<Scores> {
         let evaluator = self.registry.build::<dyn Evaluator>(&options.evaluator)?;
-        let exam = Exam::new(dictionary, mapper, options.min_count)?;
-        if exam.gold.is_empty() {
-            return Err(nothing_usable(&exam.skipped));
+        let gold = GoldDictionary::new(dictionary, mapper, options.min_count)?;
+        if gold.pairs.is_empty() {
+            return Err(nothing_usable(&gold.skipped));
         }
-        let run = exam.answers(mapper, evaluator.depth(), &self.monitor)?;
-        let mut scores = evaluator.evaluate(&run, &exam.gold).inspect_err(|_| {
-            exam.skipped.iter().for_each(|(reason, count)| self.monitor.notice(format!("{reason}: {count}")));
+        let run = gold.answers(mapper, evaluator.depth(), &self.monitor)?;
+        let mut scores = evaluator.evaluate(&run, &gold.pairs).inspect_err(|_| {
+            gold.skipped.iter().for_each(|(reason, count)| self.monitor.notice(format!("{reason}: {count}")));
         })?;
-        scores.skipped.extend(exam.skipped);
+        scores.skipped.extend(gold.skipped);
         Ok(scores)
     }
 }

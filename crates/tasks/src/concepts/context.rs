@@ -6,10 +6,10 @@
 use crosslsa_core::{Counts, Dense, Monitor, Result, Sparse, SparseView};
 use crosslsa_kernels::{Hit, cosine, scale_columns};
 use crosslsa_space::{Features, Space, Weighted};
+use crosslsa_text::rows;
 use rayon::prelude::*;
 
-use crate::comparison::Items;
-use crate::rows;
+use crate::comparison::Folding;
 
 /// Concepts between two reports of progress.
 const BLOCK: usize = 1024;
@@ -71,7 +71,7 @@ impl Vectors<'_> {
 }
 
 /// For each item, the share of each known term in its vector.
-fn shares(vectors: Vectors, items: Items) -> Result<Vec<Vec<(u32, f32)>>> {
+fn shares(vectors: Vectors, items: Folding) -> Result<Vec<Vec<(u32, f32)>>> {
     let (counts, lengths) = (vectors.features().count(items.side, items.texts)?, vectors.lengths(items.side));
     let sets: Vec<&[u32]> = Counts::from(counts.view()).rows().map(|(terms, _)| terms).collect();
     let item = |sets: &[&[u32]]| {
@@ -89,7 +89,7 @@ fn shares(vectors: Vectors, items: Items) -> Result<Vec<Vec<(u32, f32)>>> {
 }
 
 /// Sets the score of every hit in `lists`, which has a list for each of the first `items`.
-pub fn score(vectors: Vectors, items: [Items; 2], lists: &mut [Vec<Hit>], monitor: &Monitor) -> Result<()> {
+pub fn score(vectors: Vectors, items: [Folding; 2], lists: &mut [Vec<Hit>], monitor: &Monitor) -> Result<()> {
     let features = vectors.features();
     let shares = [shares(vectors, items[0])?, shares(vectors, items[1])?];
     let embed = |end: usize, chosen: &mut dyn Iterator<Item = usize>| {

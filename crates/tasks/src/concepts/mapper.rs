@@ -1,6 +1,9 @@
 //! Two lexicons in one space: suggestions, and their ranking by each method.
 
+use crosslsa_align::lexicon::Glossary;
 use crosslsa_core::{Link, Monitor, Result};
+use crosslsa_index::hubness;
+use crosslsa_index::ranking::{Comparison, Effort, best};
 use crosslsa_kernels::{Hit, seeded};
 use crosslsa_space::{Pipeline, Space, Weighted};
 use rand::RngExt;
@@ -9,7 +12,7 @@ use rayon::prelude::*;
 use super::Weights;
 use super::context::{self, Vectors};
 use super::suggestions::{Senses, lemmas, normalize};
-use crate::comparison::{Bags, Comparison, Effort, Glossary, Items, best, hubness};
+use crate::comparison::{Folding, Wording, glossaries};
 
 /// How many senses the model suggests for being near a concept as a whole.
 const NEAREST: usize = 20;
@@ -92,7 +95,7 @@ pub struct Mapper<'a> {
     sides: [usize; 2],
     /// Three for each concept: its words, gloss and examples.
     texts: [Vec<String>; 2],
-    bags: [Bags; 2],
+    wordings: [Wording; 2],
     lemmas: Vec<Vec<String>>,
     senses: Senses,
     /// The given dictionary, normalised.
@@ -112,9 +115,9 @@ impl<'a> Mapper<'a> {
         let parts =
             |concept: &Concept| [concept.words.join("\n"), concept.gloss.into(), concept.examples.join("\n")];
         let texts = [source, target].map(|concepts| Vec::from_iter(concepts.all.iter().flat_map(parts)));
-        let bags = [
-            Bags::new(space, words, sides[0], &texts[0], source.origin)?,
-            Bags::new(space, words, sides[1], &texts[1], target.origin)?,
+        let wordings = [
+            Wording::new(space, words, sides[0], &texts[0], source.origin)?,
+            Wording::new(space, words, sides[1], &texts[1], target.origin)?,
         ];
         let (from, to): (Vec<_>, Vec<_>) =
             dictionary.iter().map(|link| (&*link.source, &*link.target)).unzip();
@@ -124,9 +127,16 @@ impl<'a> Mapper<'a> {
             &to,
         )?);
         let given = given.map(<[String; 2]>::from).filter(|pair| !pair.contains(&String::new())).collect();
-        let senses = Senses::new(lemmas(words, target.language, &target.all)?);
-        let lemmas = lemmas(words, source.language, &source.all)?;
-        Ok(Self { space, monitor: &words.monitor, concepts, sides, texts, bags, lemmas, senses, given })
+        let lemmas = |concepts: &Concepts| {
+            lemmas(
+                words,
+                concepts.language,
+                &Vec::from_iter(concepts.all.iter().map(|concept| concept.words)),
+            )
+        };
+        let senses = Senses::new(lemmas(target)?);
+        let lemmas = lemmas(source)?;
+        Ok(Self { space, monitor: &words.monitor, concepts, sides, texts, wordings, lemmas, senses, given })
     }
 
     /// For each concept, the senses of the words that the given dictionary has for its words.
@@ -194,27 +204,23 @@ impl<'a> Mapper<'a> {
     /// The words that the space knows among the words, gloss and examples of a concept of the source
     /// (`end` is 0) or target (1).
     pub fn context(&self, end: usize, concept: usize) -> [Vec<&str>; 3] {
-        let bags = &self.bags[end];
+        let wording = &self.wordings[end];
         [0, 1, 2].map(|part| {
-            let words = bags.words(3 * concept + part).iter().map(|&word| word as usize);
-            words
-                .filter(|&word| bags.familiarity[word].known)
-                .map(|word| bags.vocabulary.term(word))
-                .collect()
+            let words = wording.words(3 * concept + part).iter().map(|&word| word as usize);
+            words.filter(|&word| wording.known[word]).map(|word| wording.bags.vocabulary.term(word)).collect()
         })
     }
 
     /// Whether `scorer` has anything to go on, for each concept at one `end`.
     fn known(&self, end: usize, scorer: Scorer, weights: &Weights) -> Vec<bool> {
-        let (bags, glossary) = (&self.bags[end], &self.glossaries()[end]);
-        let words: Vec<bool> = (bags.vocabulary.iter().zip(&bags.familiarity))
-            .map(|(word, familiarity)| {
-                familiarity.known || matches!(scorer, Scorer::Hybrid { .. }) && glossary.knows(word)
-            })
+        let wording = &self.wordings[end];
+        let glossary = &self.glossaries()[end];
+        let words: Vec<bool> = (wording.bags.vocabulary.iter().zip(&wording.known))
+            .map(|(word, &known)| known || matches!(scorer, Scorer::Hybrid { .. }) && glossary.knows(word))
             .collect();
         let concept = |concept: usize| {
             let parts = (0..3).filter(|&part| weights.0[part] > 0.0);
-            parts.flat_map(|part| bags.words(3 * concept + part)).any(|&word| words[word as usize])
+            parts.flat_map(|part| wording.words(3 * concept + part)).any(|&word| words[word as usize])
         };
         let by_chance = matches!(scorer, Scorer::Random(_));
         (0..self.concepts[end].all.len()).map(|index| by_chance || concept(index)).collect()
@@ -237,15 +243,20 @@ impl<'a> Mapper<'a> {
     }
 
     fn glossaries(&self) -> [Glossary<'_>; 2] {
-        Glossary::both_ways(self.space, self.sides, &self.given)
+        glossaries(self.space, self.sides, &self.given)
     }
 
-    fn items<'b>(&'b self, weights: &'b Weights) -> [Items<'b>; 2] {
-        [0, 1].map(|end| Items { side: self.sides[end], texts: &self.texts[end], weights: &weights.0 })
+    fn items<'b>(&'b self, weights: &'b Weights) -> [Folding<'b>; 2] {
+        [0, 1].map(|end| Folding {
+            space: self.space,
+            side: self.sides[end],
+            texts: &self.texts[end],
+            weights: &weights.0,
+        })
     }
 
     fn comparison<'b>(&'b self, weights: &'b Weights) -> Comparison<'b> {
-        Comparison::latent(self.space, self.items(weights), self.monitor)
-            .with_spellings(&self.bags, &self.glossaries())
+        Comparison::latent(self.items(weights), self.monitor)
+            .with_spellings(self.wordings.each_ref().map(|it| &it.bags), &self.glossaries())
     }
 }

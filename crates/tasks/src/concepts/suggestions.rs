@@ -1,11 +1,10 @@
 //! From a concept's words to the senses of their translations.
 
-use crosslsa_core::{Language, Result, Tokens};
-use crosslsa_space::{Pipeline, tokenize};
+use crosslsa_core::Result;
+use crosslsa_space::Pipeline;
+use crosslsa_text::Analyzer;
 use foldhash::HashMap;
 use rayon::prelude::*;
-
-use super::Concept;
 
 /// Phrases in one call of a tokenizer.
 const BATCH: usize = 4096;
@@ -14,20 +13,19 @@ const BATCH: usize = 4096;
 pub fn normalize(words: &Pipeline, tag: &str, phrases: &[&str]) -> Result<Vec<String>> {
     let batches = phrases.par_chunks(BATCH).map(|phrases| {
         let spaced: Vec<String> = phrases.iter().map(|phrase| phrase.replace('_', " ")).collect();
-        let mut tokens = Tokens::default();
         let texts = Vec::from_iter(spaced.iter().map(String::as_str));
-        tokenize(&words.tokenizer, &Language::new(tag), &texts, &mut tokens)?;
+        let tokens = Analyzer::new(&words.tokenizer, tag).tokens(&texts)?;
         Ok((0..phrases.len()).map(|phrase| Vec::from_iter(tokens.of(phrase)).join(" ")).collect())
     });
     Ok(batches.collect::<Result<Vec<Vec<String>>>>()?.into_iter().flatten().collect())
 }
 
-/// The normalised words of each of `concepts`.
-pub fn lemmas(words: &Pipeline, tag: &str, concepts: &[Concept]) -> Result<Vec<Vec<String>>> {
-    let all: Vec<&str> = concepts.iter().flat_map(|concept| concept.words).map(String::as_str).collect();
+/// The normalised words of each of `concepts`, which are given as their words.
+pub fn lemmas(words: &Pipeline, tag: &str, concepts: &[&[String]]) -> Result<Vec<Vec<String>>> {
+    let all: Vec<&str> = concepts.iter().copied().flatten().map(String::as_str).collect();
     let mut all = normalize(words, tag, &all)?.into_iter();
     let own =
-        |concept: &Concept| all.by_ref().take(concept.words.len()).filter(|word| !word.is_empty()).collect();
+        |concept: &&[String]| all.by_ref().take(concept.len()).filter(|word| !word.is_empty()).collect();
     Ok(concepts.iter().map(own).collect())
 }
 

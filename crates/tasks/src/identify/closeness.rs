@@ -1,8 +1,8 @@
 //! How closely one text follows another.
 
-use super::beads::Bead;
-use super::units::Sentence;
-use crate::statistics::mean_and_variance;
+use crosslsa_align::beads::Bead;
+use crosslsa_align::beads::Sentence;
+use crosslsa_text::statistics::mean_and_variance;
 
 /// The texts are cut into this many batches, long enough to be taken as independent.
 const BATCHES: usize = 20;
@@ -53,7 +53,7 @@ mod tests {
     use rand::RngExt;
 
     use super::*;
-    use crate::sentences::Ending;
+    use crosslsa_text::sentences::Ending;
 
     /// The share of 2,000 intervals that hold 0.7, when 1,000 sentences are kept at that rate in runs of about `run`.
     fn coverage(run: f64) -> f64 {

@@ -4,49 +4,28 @@
 //! fixed threshold suits one length of text only. [`judge`] decides, by two tests against decoys:
 //!
 //! ```text
-//! text -> units -> anchors -> beads -> search, extension -> alignment -> verdict -> spans, closeness
-//!      \-> structure ----------------------------------------------------^
+//! running text -> beads -----> verdict -> spans, closeness
+//!              \-> structure ---^
 //! ```
 
-mod alignment;
-mod anchors;
-mod beads;
 mod closeness;
-mod extension;
-mod links;
 mod mates;
 mod passages;
-mod search;
-mod significance;
 mod spans;
 mod structure;
 mod tables;
-mod text;
-mod tokens;
-mod units;
 mod verdict;
-
-use std::collections::HashMap;
 
 use crosslsa_core::{Corpus, Dense, Error, Result, Segment};
 use crosslsa_space::Pipeline;
-use foldhash::fast::FixedState;
+pub use crosslsa_text::RunningText;
 use rayon::prelude::*;
 
 pub use closeness::Closeness;
 pub use mates::{MATE_THRESHOLD, Mate, Spaces};
 pub use spans::{Span, Stretch};
 pub use tables::Show;
-pub use text::RunningText;
 pub use verdict::{Judgement, TERMS_TO_RULE_OUT, Verdict, WORDS_TO_RULE_OUT, judge};
-
-/// Its order of iteration is the same in every run, and so are sums taken in that order.
-type Map<K, V> = HashMap<K, V, FixedState>;
-
-/// What `work` makes of each of two sides, done at once.
-fn on_both<T: Send>(work: impl Fn(usize) -> T + Sync) -> [T; 2] {
-    rayon::join(|| work(0), || work(1)).into()
-}
 
 /// How texts are compared, beyond the pipeline that builds the paper's spaces.
 #[derive(Clone, Copy, Debug)]
@@ -67,7 +46,7 @@ impl Default for Options {
 
 /// One of the texts compared.
 #[derive(Clone, Debug)]
-pub struct Text {
+pub struct ComparedText {
     /// Its language tag, followed by `=` and its origin if another text has the same tag.
     pub name: String,
     /// Its language tag.
@@ -111,7 +90,7 @@ pub struct Identification {
     /// What was asked.
     pub options: Options,
     /// The texts, in the order given.
-    pub texts: Vec<Text>,
+    pub texts: Vec<ComparedText>,
     /// One for each two texts.
     pub comparisons: Vec<Comparison>,
 }
@@ -145,7 +124,8 @@ pub fn identify(corpora: Vec<Corpus>, pipeline: &Pipeline, options: Options) -> 
         let (language, origin) = &sides[empty];
         return Err(Error::in_file(origin, format!("the {language} side has no words")));
     }
-    let aligned = segments.into_iter().next().filter(|_| options.aligned);
+    let aligned = if options.aligned { segments.pop() } else { None };
+    drop(segments);
 
     let pairs: Vec<_> = (0..sides.len()).flat_map(|i| (i + 1..sides.len()).map(move |j| (i, j))).collect();
     let compare = |(source, target): (usize, usize)| {
@@ -167,7 +147,7 @@ pub fn identify(corpora: Vec<Corpus>, pipeline: &Pipeline, options: Options) -> 
     let texts = sides.iter().zip(words).zip(coordinates).map(|(((language, origin), words), coordinates)| {
         let shared = sides.iter().filter(|side| side.0 == *language).count() > 1;
         let name = if shared { format!("{language}={origin}") } else { language.clone() };
-        Text { name, language: language.clone(), origin: origin.clone(), words, coordinates }
+        ComparedText { name, language: language.clone(), origin: origin.clone(), words, coordinates }
     });
     Ok(Identification { options, texts: texts.collect(), comparisons })
 }

@@ -1,8 +1,7 @@
 //! The paper's documents: each text cut into the same number of page-long passages.
 
 use crosslsa_core::Segment;
-
-use super::text::RunningText;
+use crosslsa_text::RunningText;
 
 /// Katsnelson and Nicholas use 550 to 600 words.
 const PASSAGE_WORDS: usize = 575;

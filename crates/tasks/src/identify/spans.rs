@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::text::RunningText;
+use crosslsa_text::RunningText;
 
 /// Matches separated by fewer words than this on both sides are one span.
 const BRIDGED_WORDS: f64 = 100.0;

@@ -7,12 +7,11 @@ use std::array::from_fn;
 use std::iter::successors;
 use std::ops::Range;
 
+use crosslsa_align::significance::{Chance, DECOYS, decoy_order};
 use crosslsa_kernels::seeded;
+use crosslsa_text::RunningText;
+use crosslsa_text::on_both;
 use rayon::prelude::*;
-
-use super::on_both;
-use super::significance::{Chance, DECOYS, decoy_order};
-use super::text::RunningText;
 
 const PIECES: usize = 64;
 /// Shorter pieces share too few words to be compared.

@@ -6,10 +6,9 @@
 
 use std::cmp::Reverse;
 
+use crosslsa_index::positional::Candidate;
+use crosslsa_text::statistics::{median, normal_tail, surprise};
 use rayon::prelude::*;
-
-use super::index::Candidate;
-use crate::statistics::{median, normal_tail, surprise};
 
 /// The runners-up of each document that a winner is compared with.
 const RIVALS: usize = 4;

@@ -1,36 +1,30 @@
 //! Which documents of two unordered collections translate each other, with no dictionary.
 //!
 //! ```text
-//! collection -> links -> index -> accept -> pairs
-//!                 ^-- dictionary <--'
+//! prepare -> shared features -> index -> accept -> pairs
+//!                  ^----- lexicon <--------'
 //! ```
 //!
-//! Two documents are alike if they have the same *links* at the same relative positions. The first links
-//! are numbers, punctuation and words that sound alike. The best pairs then teach a dictionary, whose
-//! entries are links too, and so on for a few rounds. `docs/pair.md` has the method in full.
+//! The first features are numbers, punctuation and words that sound alike. The best pairs then teach a
+//! lexicon, whose entries are features too, and so on for a few rounds. `docs/pair.md` has the method in full.
 
 mod accept;
-mod collection;
-mod dictionary;
-mod guide;
-mod index;
-mod length;
-mod links;
-mod profile;
+mod prepare;
 mod rounds;
-mod spelling;
 
-use crosslsa_core::{Error, Result, Table, row};
+use crosslsa_core::{Dense, Error, Monitor, Result, Table, row};
+use crosslsa_index::Guide;
+use crosslsa_kernels::normalize_rows;
 use crosslsa_space::{Pipeline, Space};
 
-use collection::Collection;
-use guide::Guide;
-use rounds::Rounds;
-
+use self::prepare::prepare;
+use self::rounds::Rounds;
 use crate::Texts;
 
-/// With fewer documents on a side, the weights of the links are little more than guesses.
+/// With fewer documents on a side, the weights of the features are little more than guesses.
 const FEW: usize = 5;
+/// The documents folded in at a time, which bounds the memory for their term weights.
+const BATCH: usize = 2048;
 
 /// Two documents that translate each other.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -58,14 +52,28 @@ pub struct Pairing {
 
 /// Pairs the documents of two sides, as cut into words by `pipeline`. A `space` adds its own evidence.
 pub fn pair(input: [Texts; 2], pipeline: &Pipeline, space: Option<&Space>) -> Result<Pairing> {
-    let sides = [Collection::new(&input[0], pipeline)?, Collection::new(&input[1], pipeline)?];
+    let (a, b) = (prepare(&input[0], pipeline)?, prepare(&input[1], pipeline)?);
+    let (sides, copies) = ([a.0, b.0], [a.1, b.1]);
     if let Some(lone) = sides.iter().position(|side| side.documents.len() == 1) {
         let cause = "there is only one distinct document, and pairing learns from a collection; \
                      `identify` judges two single texts, and `search` looks one up with a model";
         return Err(Error::in_file(&input[lone].origin, cause));
     }
     let monitor = &pipeline.monitor;
-    let guide = space.map(|space| Guide::new(space, &input, &sides, monitor)).transpose()?;
+    let guide = match space {
+        Some(space) => {
+            let vectors = |side: usize| {
+                fold(
+                    space,
+                    &input[side].language,
+                    &Vec::from_iter(copies[side].iter().map(|at| &input[side].texts[at[0]])),
+                    monitor,
+                )
+            };
+            Some(Guide::new([vectors(0)?, vectors(1)?]))
+        }
+        None => None,
+    };
     let verdict = Rounds { sides: &sides, guide, monitor }.run()?;
 
     let (accepted, expected_false) =
@@ -73,11 +81,24 @@ pub fn pair(input: [Texts; 2], pipeline: &Pipeline, space: Option<&Space>) -> Re
     let mut pairs = Vec::new();
     for winner in &verdict.winners[..accepted] {
         let (documents, score) = (winner.candidate.documents, winner.candidate.score);
-        let [sources, targets] = [0, 1].map(|side| &sides[side].documents[documents[side]].copies);
+        let [sources, targets] = [0, 1].map(|side| &copies[side][documents[side]]);
         pairs.extend(sources.iter().zip(targets).map(|(&source, &target)| Pair { source, target, score }));
     }
     pairs.sort_unstable_by_key(|pair| pair.source);
     Ok(Pairing { sides: input, pairs, best_matches: verdict.winners.len(), expected_false })
+}
+
+/// The unit vector of each of `texts` in `space`.
+fn fold(space: &Space, language: &str, texts: &[impl AsRef<str> + Sync], monitor: &Monitor) -> Result<Dense> {
+    let side = space.features.side(language)?;
+    let mut values = Vec::new();
+    for (number, batch) in texts.chunks(BATCH).enumerate() {
+        monitor.step("folding in", number * BATCH, Some(texts.len()))?;
+        values.extend_from_slice(space.fold(side, batch)?.values());
+    }
+    let mut vectors = Dense::new(texts.len(), space.rank(), values);
+    normalize_rows(&mut vectors);
+    Ok(vectors)
 }
 
 impl Pairing {

@@ -5,24 +5,21 @@
 
 mod ranking;
 
-use std::cmp::Reverse;
-use std::collections::BinaryHeap;
-
-use crosslsa_core::{Error, Language, Result, Tokens};
+use crosslsa_core::{Error, Result};
+use crosslsa_index::hubness;
+pub use crosslsa_index::hubness::HUBNESS;
+use crosslsa_index::ranking::{Comparison, Effort, SPARE, rank};
 use crosslsa_kernels::Hit;
-use crosslsa_space::{Pipeline, Space, tokenize};
+use crosslsa_space::{Pipeline, Space};
+use crosslsa_text::Analyzer;
 
 pub use self::ranking::Ranking;
 use crate::Texts;
-pub use crate::comparison::hubness::HUBNESS;
-use crate::comparison::{Bags, Comparison, Effort, Glossary, Items, hubness};
+use crate::comparison::{Folding, Wording, expansion, glossaries};
 use crate::named::named;
 
 /// The first pass looks at every dimension, and at all but the lightest grams.
 const EFFORT: Effort = Effort { dimensions: usize::MAX, grams: 64 };
-
-/// How many documents beyond those asked for are scored in full.
-const SPARE: usize = 30;
 
 /// What a text loses for being e times as long as the other, or more. The loss stops growing there, so
 /// that a short query has no preference among long documents.
@@ -77,10 +74,10 @@ pub fn search(
     ensure_a_word(words, &queries, "search for")?;
     ensure_a_word(words, &documents, "search in")?;
     let items = [
-        Items { side: sides[0], texts: &queries.texts, weights: &[1.0] },
-        Items { side: sides[1], texts: &documents.texts, weights: &[1.0] },
+        Folding { space, side: sides[0], texts: &queries.texts, weights: &[1.0] },
+        Folding { space, side: sides[1], texts: &documents.texts, weights: &[1.0] },
     ];
-    let comparison = Comparison::latent(space, items, &words.monitor);
+    let comparison = Comparison::latent(items, &words.monitor);
     let asked = Vec::from_iter(0..queries.ids.len() as u32);
     let find = |comparison: Comparison| {
         let mut lists = comparison.shortlist(&asked, options.top.saturating_add(SPARE), EFFORT)?;
@@ -89,13 +86,14 @@ pub fn search(
     let mut lists = match options.method {
         Method::Lsa => find(comparison)?,
         Method::Hybrid => {
-            let bags = [
-                Bags::new(space, words, sides[0], &queries.texts, &queries.origin)?,
-                Bags::new(space, words, sides[1], &documents.texts, &documents.origin)?,
+            let wordings = [
+                Wording::new(space, words, sides[0], &queries.texts, &queries.origin)?,
+                Wording::new(space, words, sides[1], &documents.texts, &documents.origin)?,
             ];
-            let glossaries = Glossary::both_ways(space, sides, &[]);
-            let mut lists = find(comparison.with_spellings(&bags, &glossaries))?;
-            weigh_lengths(&mut lists, &bags, glossaries[0].expansion());
+            let glossaries = glossaries(space, sides, &[]);
+            let mut lists =
+                find(comparison.with_spellings(wordings.each_ref().map(|it| &it.bags), &glossaries))?;
+            weigh_lengths(&mut lists, &wordings, expansion(space, sides));
             lists
         }
     };
@@ -111,33 +109,10 @@ pub fn search(
     Ok(Ranking { queries, documents, hits })
 }
 
-/// The first `top` hits of a `shortlist`, which is in the order of the first pass.
-///
-/// Rank r goes to the best that is left of the first r + [`SPARE`], so no rank depends on `top`. A document
-/// that comes in too late for its score gets that of the one before it.
-fn rank(shortlist: &[Hit], top: usize) -> Vec<Hit> {
-    // The bits of positive scores order as they do.
-    let key = |hit: &Hit| (hit.score.max(0.0).to_bits(), Reverse(hit.index));
-    let mut waiting = shortlist.iter().map(key);
-    let mut open: BinaryHeap<_> = waiting.by_ref().take(SPARE).collect();
-    let mut ranked = Vec::<Hit>::new();
-    for _ in 0..top.min(shortlist.len()) {
-        open.extend(waiting.next());
-        let Some((bits, Reverse(index))) = open.pop() else { break };
-        let score = f32::from_bits(bits).min(ranked.last().map_or(f32::INFINITY, |last| last.score));
-        if score <= 0.0 {
-            break;
-        }
-        ranked.push(Hit { index, score });
-    }
-    ranked
-}
-
 fn ensure_a_word(words: &Pipeline, side: &Texts, purpose: &str) -> Result<()> {
-    let (language, mut tokens) = (Language::new(&side.language), Tokens::default());
+    let analyzer = Analyzer::new(&words.tokenizer, &side.language);
     for text in &*side.texts {
-        tokenize(&words.tokenizer, &language, &[text], &mut tokens)?;
-        if tokens.of(0).len() > 0 {
+        if analyzer.tokens(&[text])?.of(0).len() > 0 {
             return Ok(());
         }
     }
@@ -145,7 +120,7 @@ fn ensure_a_word(words: &Pipeline, side: &Texts, purpose: &str) -> Result<()> {
 }
 
 /// A translation is about `expansion` times as long as its source.
-fn weigh_lengths(lists: &mut [Vec<Hit>], [queries, documents]: &[Bags; 2], expansion: f32) {
+fn weigh_lengths(lists: &mut [Vec<Hit>], [queries, documents]: &[Wording; 2], expansion: f32) {
     let lengths = documents.lengths();
     for (hits, length) in lists.iter_mut().zip(queries.lengths()) {
         for hit in hits {

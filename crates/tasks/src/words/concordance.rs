@@ -1,12 +1,13 @@
 //! The sentence pairs in which a word and its candidate stand together.
 
-use crosslsa_core::{Corpus, Result, Segment};
+use crosslsa_align::links;
+use crosslsa_core::{Monitor, Result, Segment};
 use crosslsa_space::Pipeline;
+use crosslsa_text::{Analyzer, EncodedSide, sentences};
 use rayon::prelude::*;
 
-use super::text::Text;
-use super::{Candidate, Direction, Translations, aligner};
-use crate::{StoredCorpus, sentences};
+use super::{Candidate, Direction, Translations};
+use crate::StoredCorpus;
 
 /// A segment with a longer text, in bytes, is a document, and is shown a sentence at a time.
 const LONGEST: usize = 1000;
@@ -23,11 +24,12 @@ pub struct Example {
 }
 
 /// One side of a corpus, cut into passages.
-#[derive(Default)]
 struct Passages<'a> {
     texts: Vec<&'a str>,
-    /// The first passage of each segment.
-    firsts: Vec<usize>,
+    /// The first token of each passage, and the end of the last.
+    offsets: Vec<usize>,
+    /// The tokens, by whole segments.
+    side: EncodedSide,
 }
 
 impl StoredCorpus {
@@ -40,15 +42,12 @@ impl StoredCorpus {
         direction: Direction,
         count: usize,
     ) -> Result<()> {
-        let passages: Vec<Passages> = (0..self.sides.len()).map(|side| self.passages(side)).collect();
-        let encoded = pipeline.encode(self.side_by_side(&passages))?;
-        let [from, to] = direction.sides().map(|side| (&encoded.sides[side], &passages[side]));
-        let segment_offsets = [from, to].map(|(side, passages)| {
-            Vec::from_iter(passages.firsts.iter().map(|&first| side.offsets[first]).chain([side.terms.len()]))
-        });
-        let source = Text { offsets: &segment_offsets[0], ..Text::new(from.0) };
-        let target = Text { offsets: &segment_offsets[1], ..Text::new(to.0) };
-        let counterparts = aligner::counterparts(&source, &target, &pipeline.monitor)?;
+        let analyzers = pipeline.analyzers(&Vec::from_iter(self.sides.iter().map(|side| side.0.clone())))?;
+        let [from, to] =
+            direction.sides().map(|side| self.passages(side, &analyzers[side], &pipeline.monitor));
+        let (from, to) = (from?, to?);
+        let (source, target) = (&from.side, &to.side);
+        let counterparts = links::counterparts(source, target, &pipeline.monitor)?;
 
         let holding =
             |offsets: &[usize], token: u32| offsets.partition_point(|&start| start <= token as usize) - 1;
@@ -56,16 +55,16 @@ impl StoredCorpus {
             let word = source.vocabulary.index(&candidate.source)?;
             let translation = target.vocabulary.index(&candidate.target)? as u32;
             let pairs = counterparts[word].iter().filter_map(|&(token, counterpart)| {
-                let mate = holding(&to.0.offsets, counterpart);
-                to.0.segment(mate)
+                let mate = holding(&to.offsets, counterpart);
+                target.terms[to.offsets[mate]..to.offsets[mate + 1]]
                     .contains(&translation)
-                    .then(|| (from.1.texts[holding(&from.0.offsets, token)], to.1.texts[mate], token))
+                    .then(|| (from.texts[holding(&from.offsets, token)], to.texts[mate], token))
             });
             let mut pairs: Vec<_> = pairs.collect();
             pairs.sort_by_key(|&(source, target, _)| (source.len() + target.len(), source, target));
             pairs.dedup_by_key(|&mut (source, target, _)| (source, target));
             let examples = pairs.into_iter().take(count).map(|(own, mate, token)| Example {
-                segment: self.segments[holding(source.offsets, token)].id.clone(),
+                segment: self.segments[holding(&source.offsets, token)].id.clone(),
                 source: own.trim().to_owned(),
                 target: mate.trim().to_owned(),
             });
@@ -77,28 +76,21 @@ impl StoredCorpus {
         Ok(())
     }
 
-    fn passages(&self, side: usize) -> Passages<'_> {
-        let mut passages = Passages::default();
+    fn passages(&self, side: usize, analyzer: &Analyzer, monitor: &Monitor) -> Result<Passages<'_>> {
+        let mut passages = Vec::new();
+        let mut ends = vec![0];
         for Segment { texts, .. } in &*self.segments {
-            passages.firsts.push(passages.texts.len());
             if texts.iter().any(|text| text.len() > LONGEST) {
-                passages.texts.extend(cut(&texts[side]));
+                passages.extend(cut(&texts[side]));
             } else {
-                passages.texts.push(&texts[side]);
+                passages.push(&*texts[side]);
             }
+            ends.push(passages.len());
         }
-        passages
-    }
-
-    /// Each side's passages as a column, to be tokenized. Its rows are not translations.
-    fn side_by_side(&self, passages: &[Passages]) -> Corpus {
-        let rows = 0..passages.iter().map(|side| side.texts.len()).max().unwrap_or(0);
-        let segments = rows.map(|row| {
-            let texts =
-                passages.iter().map(|side| side.texts.get(row).copied().unwrap_or_default().to_owned());
-            Ok(Segment { texts: texts.collect(), ..Segment::default() })
-        });
-        Corpus::new(self.sides.clone(), Vec::from_iter(segments).into_iter())
+        let mut side = analyzer.encode(&passages, monitor)?;
+        let by_segment = ends.into_iter().map(|end| side.offsets[end]).collect();
+        let offsets = std::mem::replace(&mut side.offsets, by_segment);
+        Ok(Passages { texts: passages, offsets, side })
     }
 }
 

@@ -2,10 +2,9 @@
 
 use crosslsa_core::Sparse;
 use crosslsa_kernels::{Hit, TopN, other_order};
+use crosslsa_text::Tally;
+use crosslsa_text::rows::entries;
 use rayon::prelude::*;
-
-use super::tally::Tally;
-use crate::rows::entries;
 
 /// Scores from the product of two terms-by-documents matrices, which is made a row at a time.
 pub struct Cooccurrence {
@@ -88,7 +87,7 @@ mod tests {
     use super::*;
 
     fn rows(rows: &[[f32; 4]]) -> Sparse {
-        crate::rows::stack(rows.iter().map(|&row| (0..).zip(row).filter(|entry| entry.1 != 0.0)), 4)
+        crosslsa_text::rows::stack(rows.iter().map(|&row| (0..).zip(row).filter(|entry| entry.1 != 0.0)), 4)
     }
 
     fn scores(method: fn(Sparse, Sparse) -> Cooccurrence) -> Vec<(u32, f32)> {

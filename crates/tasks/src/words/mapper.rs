@@ -1,14 +1,15 @@
 //! One fitted method, from the words of one language to those of another.
 
+use crosslsa_align::links;
 use crosslsa_core::{Corpus, Dense, Error, Monitor, Result, Sparse};
 use crosslsa_kernels::{Hit, TopN, nearest, normalize_rows};
 use crosslsa_space::{Encoded, Pipeline, Space, Weighted};
+use crosslsa_text::rows::entries;
 use rayon::prelude::*;
 
 use super::cooccurrence::Cooccurrence;
 use super::rare::drop_rare;
-use super::{Direction, Method, WordList, align, align_both_ways};
-use crate::rows::entries;
+use super::{Direction, Method, WordList};
 
 /// Source words between two reports of progress.
 const BLOCK: usize = 32_768;
@@ -23,7 +24,7 @@ pub struct Mapper {
 }
 
 enum Scorer {
-    /// See [`align`].
+    /// See [`links::dictionary`].
     Listed(Sparse),
     /// Word vectors of length 1.
     Latent {
@@ -53,7 +54,7 @@ impl Mapper {
         }
     }
 
-    /// What [`align`] learnt when `space` was trained, if the space has kept it.
+    /// What the aligner learnt when `space` was trained, if the space has kept it.
     pub fn stored(space: &Space, direction: Direction) -> Option<Self> {
         let dictionary = space.dictionary.as_ref()?;
         let scores = dictionary.tables.get(&(direction.source, direction.target))?.clone();
@@ -109,9 +110,9 @@ impl Mapper {
         let sides = direction.sides().map(|side| &encoded.sides[side]);
         // The links run from the earlier side, as in a model, so that the two give the same answers.
         let scores = if direction.source < direction.target {
-            align(sides[0], sides[1], &pipeline.monitor)?
+            links::dictionary(sides[0], sides[1], &pipeline.monitor)?
         } else {
-            let [_, backward] = align_both_ways(sides[1], sides[0], &pipeline.monitor)?;
+            let [_, backward] = links::dictionaries(sides[1], sides[0], &pipeline.monitor)?;
             backward
         };
         let [source, target] = sides.map(|side| WordList {

@@ -1,36 +1,33 @@
 //! Word translations from a parallel corpus.
 //!
-//! A [`Method`] is fitted into a [`Mapper`], which answers a person's [`Request`] or sits an [`Exam`].
+//! A [`Method`] is fitted into a [`Mapper`], which answers a person's [`Request`] or is scored against a
+//! [`GoldDictionary`].
 
-mod aligner;
 mod collections;
 mod concordance;
 mod cooccurrence;
-mod exam;
+mod gold;
 mod mapper;
 mod rare;
-mod tally;
-mod text;
 mod translations;
 mod word_list;
 
+pub use crosslsa_align::links::dictionaries as align_both_ways;
 use crosslsa_core::{Error, Result};
 use crosslsa_space::find_language;
 
-use crate::named::named;
-
-pub use self::aligner::{align, align_both_ways};
 pub use self::collections::Collections;
 pub use self::concordance::Example;
-pub use self::exam::Exam;
+pub use self::gold::GoldDictionary;
 pub use self::mapper::Mapper;
 pub use self::translations::{Candidate, Request, Translations};
 pub use self::word_list::WordList;
+use crate::named::named;
 
 /// A way to score two words as translations.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Method {
-    /// How often a statistical aligner links their tokens. See [`align`].
+    /// How often a statistical aligner links their tokens.
     #[default]
     Align,
     /// The cosine of their vectors in the latent space.

@@ -1,0 +1,8 @@
+//! What translates what, at three scales: [`documents`], [`beads`] of sentences and [`links`] of tokens. The
+//! [`lexicon`] that one of them learns serves the others.
+
+pub mod beads;
+pub mod documents;
+pub mod lexicon;
+pub mod links;
+pub mod significance;

@@ -1,0 +1,170 @@
+//! From texts in memory to terms, by whichever tokenizer was chosen.
+
+use std::ops::Range;
+
+use crosslsa_core::{Instance, Language, Monitor, Result, Tokenizer, Tokens};
+use rayon::prelude::*;
+
+use crate::{EncodedSide, Interner, Vocabulary};
+
+/// The text in one call of a tokenizer: little enough for its tokens to stay in cache.
+const BATCH_BYTES: usize = 1 << 17;
+
+/// A tokenizer for one language.
+#[derive(Clone, Debug)]
+pub struct Analyzer {
+    /// Cuts text into tokens.
+    pub tokenizer: Instance<dyn Tokenizer>,
+    /// The language, with its stop words.
+    pub language: Language,
+}
+
+/// What one thread makes of its share of the texts.
+#[derive(Default)]
+struct Share {
+    ends: Vec<usize>,
+    terms: Vec<u32>,
+    spans: Vec<Range<usize>>,
+}
+
+impl Analyzer {
+    /// `tokenizer` for the language `tag`, with no stop words.
+    pub fn new(tokenizer: &Instance<dyn Tokenizer>, tag: &str) -> Self {
+        Self { tokenizer: tokenizer.clone(), language: Language::new(tag) }
+    }
+
+    /// The tokens of `texts`.
+    pub fn tokens(&self, texts: &[&str]) -> Result<Tokens> {
+        let mut tokens = Tokens::default();
+        tokenize(&self.tokenizer, &self.language, texts, &mut tokens)?;
+        Ok(tokens)
+    }
+
+    /// `texts` as terms, a segment for each.
+    pub fn encode(&self, texts: &[impl AsRef<str>], monitor: &Monitor) -> Result<EncodedSide> {
+        Ok(self.run(&Vec::from_iter(texts.iter().map(AsRef::as_ref)), &Tokens::default(), monitor)?.0)
+    }
+
+    /// As [`encode`](Self::encode), with the bytes of its own text that each token was made from. Where a
+    /// tokenizer does not say, its tokens share their text evenly.
+    pub fn locate(
+        &self,
+        texts: &[impl AsRef<str>],
+        monitor: &Monitor,
+    ) -> Result<(EncodedSide, Vec<Range<usize>>)> {
+        self.run(&Vec::from_iter(texts.iter().map(AsRef::as_ref)), &Tokens::with_spans(), monitor)
+    }
+
+    fn run(
+        &self,
+        texts: &[&str],
+        empty: &Tokens,
+        monitor: &Monitor,
+    ) -> Result<(EncodedSide, Vec<Range<usize>>)> {
+        let bytes: usize = texts.iter().map(|text| text.len() + 1).sum();
+        let shares = batches(texts, bytes.div_ceil(rayon::current_num_threads()).max(BATCH_BYTES));
+        let shares = shares.into_par_iter().map(|texts| self.read(texts, empty.clone(), monitor));
+        let (interners, mut shares): (Vec<_>, Vec<_>) =
+            shares.collect::<Result<Vec<_>>>()?.into_iter().unzip();
+        let (vocabulary, renumberings) = Vocabulary::merge(interners);
+        shares.par_iter_mut().zip(renumberings).for_each(|(share, renumbering)| {
+            share.terms.iter_mut().for_each(|term| *term = renumbering[*term as usize]);
+        });
+
+        let mut shares = shares.into_iter();
+        let mut all = shares.next().unwrap_or_default();
+        for share in shares {
+            all.ends.extend(share.ends.iter().map(|end| all.terms.len() + end));
+            all.terms.extend(share.terms);
+            all.spans.extend(share.spans);
+        }
+        all.ends.insert(0, 0);
+        let side =
+            EncodedSide { language: self.language.clone(), vocabulary, offsets: all.ends, terms: all.terms };
+        Ok((side, all.spans))
+    }
+
+    fn read(&self, texts: &[&str], mut tokens: Tokens, monitor: &Monitor) -> Result<(Interner, Share)> {
+        let mut interner = Interner::default();
+        let mut share = Share::default();
+        for batch in batches(texts, BATCH_BYTES) {
+            monitor.step("reading", share.ends.len(), Some(texts.len()))?;
+            tokenize(&self.tokenizer, &self.language, batch, &mut tokens)?;
+            let first = share.terms.len();
+            for (index, text) in batch.iter().enumerate() {
+                let start = share.terms.len() - first;
+                share.terms.extend(tokens.of(index).map(|term| interner.intern(term)));
+                share.ends.push(share.terms.len());
+                let own = start..share.terms.len() - first;
+                match tokens.spans() {
+                    Some(spans) if lie_in(&spans[own.clone()], text) => {
+                        share.spans.extend_from_slice(&spans[own])
+                    }
+                    Some(_) => {
+                        return Err(self.tokenizer.fault("its offsets go backwards, or cut a character"));
+                    }
+                    None if tokens.wants_spans() => share.spans.extend(even_spans(text, own.len())),
+                    None => {}
+                }
+            }
+        }
+        Ok((interner, share))
+    }
+}
+
+/// Replaces `tokens` with those of `texts`, and checks that the tokenizer answered for each.
+pub fn tokenize(
+    tokenizer: &Instance<dyn Tokenizer>,
+    language: &Language,
+    texts: &[&str],
+    tokens: &mut Tokens,
+) -> Result<()> {
+    tokens.clear();
+    tokenizer.tokenize(language, texts, tokens)?;
+    if tokens.texts() != texts.len() {
+        return Err(tokenizer.fault(format!(
+            "it was given {} texts and ended {}",
+            texts.len(),
+            tokens.texts()
+        )));
+    }
+    Ok(())
+}
+
+/// `texts` in runs that end as soon as they hold `bytes`.
+fn batches<'a>(texts: &'a [&'a str], bytes: usize) -> Vec<&'a [&'a str]> {
+    let mut held = 0;
+    let is_full = |text: &&str| {
+        held += text.len() + 1;
+        let is_full = held >= bytes;
+        if is_full {
+            held = 0;
+        }
+        is_full
+    };
+    texts.split_inclusive(is_full).collect()
+}
+
+fn lie_in(spans: &[Range<usize>], text: &str) -> bool {
+    spans.iter().all(|span| text.get(span.clone()).is_some())
+        && spans.is_sorted_by(|a, b| a.start <= b.start && a.end <= b.end)
+}
+
+fn even_spans(text: &str, count: usize) -> impl Iterator<Item = Range<usize>> {
+    let boundary = move |token: usize| {
+        let byte = (text.len() as u128 * token as u128 / count as u128) as usize;
+        (byte..text.len()).find(|&at| text.is_char_boundary(at)).unwrap_or(text.len())
+    };
+    (0..count).map(move |token| boundary(token)..boundary(token + 1))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn tokens_without_offsets_share_their_text_at_whole_characters() {
+        assert_eq!(Vec::from_iter(even_spans("a猫猫b", 3)), [0..4, 4..7, 7..8]);
+        assert_eq!(even_spans("", 0).count(), 0);
+    }
+}

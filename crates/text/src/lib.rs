@@ -1,0 +1,26 @@
+//! The text layer under every task of crosslsa.
+//!
+//! An [`Analyzer`] makes an [`EncodedSide`] of some texts, and can say where each token stands. A
+//! [`RunningText`] is such a side read from end to end. The modules hold what is known of text in any language.
+
+pub mod rows;
+pub mod running;
+pub mod sentences;
+pub mod spelling;
+pub mod statistics;
+
+mod analyzer;
+mod encoded;
+mod tally;
+mod vocabulary;
+
+pub use analyzer::{Analyzer, tokenize};
+pub use encoded::EncodedSide;
+pub use running::RunningText;
+pub use tally::Tally;
+pub use vocabulary::{Interner, Vocabulary};
+
+/// What `work` makes of each of two sides, done at once.
+pub fn on_both<T: Send>(work: impl Fn(usize) -> T + Sync) -> [T; 2] {
+    rayon::join(|| work(0), || work(1)).into()
+}

@@ -1,0 +1,9 @@
+//! What spelling says about words, in any language and with no list of endings.
+
+mod cognates;
+mod roman;
+mod stems;
+
+pub use self::cognates::{Bigrams, Key, keys, mark};
+pub use self::roman::{romanise, sound};
+pub use self::stems::{Stems, is_form_of, nearest_form, prefix};
