@@ -30,7 +30,7 @@ mod tokenizer;
 mod weighting;
 
 pub use component::{Component, Description, Instance, Origin};
-pub use corpus::{Corpus, Segment, primary_language, same_language};
+pub use corpus::{Code, CodeKind, Corpus, Key, Segment, primary_language, same_language};
 pub use error::{Error, Result};
 pub use evaluator::{Evaluator, Link, Metric, Run, Scores};
 pub use matrix::{Dense, MatrixView, Real, Shape, Sparse, SparseView, Vectors};

@@ -55,7 +55,7 @@ pub(crate) fn open(
             let path = &listing[&id];
             read(path, language, asked.as_ref().or_else(|| readers.get(path)), &monitor)
         });
-        Ok(Some(Segment { texts: texts.collect::<Result<_>>()?, id, document: None }))
+        Ok(Some(Segment { texts: texts.collect::<Result<_>>()?, id, ..Segment::default() }))
     };
     Ok(Corpus::new(origins, stream(next)))
 }

@@ -133,7 +133,7 @@ impl Pipeline {
                 let label = |row: &[Segment]| Segment {
                     id: row[0].id.clone(),
                     document: row[0].document.clone(),
-                    texts: Vec::new(),
+                    ..Segment::default()
                 };
                 batches.push((number, Batch { worker, labels: rows().map(label).collect(), sides }));
             }

@@ -167,6 +167,7 @@ impl ParallelText {
                 id: number.to_string(),
                 document: grouped.then_some(document),
                 texts: vec![source, target],
+                ..Segment::default()
             })
         });
         Corpus::new(LANGUAGES.map(|tag| (tag.to_owned(), "generated text".to_owned())), segments)

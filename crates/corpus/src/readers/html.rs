@@ -17,7 +17,7 @@ pub(super) const FORMAT: Format = Format {
 fn read(source: Source, languages: &[String], _: &Monitor) -> Result<Corpus> {
     let side = only_side(&source, languages)?;
     let page = Text::declared(source, "charset=", 1024)?.into_string()?;
-    let segment = Segment { id: "1".to_owned(), document: None, texts: vec![visible_text(&page)] };
+    let segment = Segment { id: "1".to_owned(), texts: vec![visible_text(&page)], ..Segment::default() };
     Ok(Corpus::new([side], std::iter::once(Ok(segment))))
 }
 

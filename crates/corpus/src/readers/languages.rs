@@ -165,7 +165,7 @@ impl Choice {
                 _ => {}
             }
         }
-        Segment { id: String::new(), document, texts }
+        Segment { document, texts, ..Segment::default() }
     }
 
     /// At the end of the file: fails if a language never came, or lists the tags left out unasked.

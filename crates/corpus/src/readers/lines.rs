@@ -13,7 +13,7 @@ fn read(source: Source, languages: &[String], _: &Monitor) -> Result<Corpus> {
     let side = only_side(&source, languages)?;
     let segments = Lines::new(Text::new(source)).map(|line| {
         let (number, text) = line?;
-        Ok(Segment { id: number.to_string(), document: None, texts: vec![text] })
+        Ok(Segment { id: number.to_string(), texts: vec![text], ..Segment::default() })
     });
     Ok(Corpus::new([side], segments))
 }

@@ -31,7 +31,7 @@ fn read(source: Source, languages: &[String], _: &Monitor) -> Result<Corpus> {
         } else if texts.len() != width {
             return Err(lines.error(format!("expected {width} texts divided by `|||`; {OTHERWISE}")));
         }
-        Ok(Some(Segment { id: number.to_string(), document: None, texts }))
+        Ok(Some(Segment { id: number.to_string(), texts, ..Segment::default() }))
     });
     Ok(Corpus::new(languages.iter().map(|language| (language.clone(), origin.clone())), segments))
 }

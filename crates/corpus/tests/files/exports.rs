@@ -53,6 +53,7 @@ fn a_written_corpus_reads_back() {
         id: id.into(),
         document: Some("<d>".into()),
         texts: texts.map(Into::into).to_vec(),
+        ..Segment::default()
     };
     let segments = [segment("1", ["=sum", "\"a\" & <b>"]), segment("2", ["-1", "'tis \"open"])];
     let folder = Folder::new();

@@ -36,6 +36,7 @@ fn corpus(grouped: bool) -> Corpus {
             id: number.to_string(),
             document,
             texts: vec![english.to_owned(), indonesian.to_owned()],
+            ..Segment::default()
         })
     });
     Corpus::new(["en", "id"].map(|tag| (tag.to_owned(), "the demo corpus".to_owned())), segments)

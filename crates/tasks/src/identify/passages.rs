@@ -16,12 +16,12 @@ pub(super) fn cut(texts: &[RunningText]) -> Vec<Segment> {
     let pieces: Vec<_> = texts.iter().map(|text| text.pieces(count)).collect();
     let segment = |index: usize| Segment {
         id: (index + 1).to_string(),
-        document: None,
         texts: texts
             .iter()
             .zip(&pieces)
             .map(|(text, pieces)| text.text[text.bytes(pieces[index].clone())].to_owned())
             .collect(),
+        ..Segment::default()
     };
     (0..count).map(segment).collect()
 }

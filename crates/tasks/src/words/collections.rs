@@ -39,8 +39,11 @@ mod tests {
     #[test]
     fn collections_are_nested_seeded_and_of_whole_documents() {
         let ids = |seed, size| {
-            let segment =
-                |n: usize| Segment { id: n.to_string(), document: Some((n % 50).to_string()), texts: vec![] };
+            let segment = |n: usize| Segment {
+                id: n.to_string(),
+                document: Some((n % 50).to_string()),
+                ..Segment::default()
+            };
             let collections =
                 Collections::draw(Corpus::new([], (0..100).map(segment).map(Ok)), seed).unwrap();
             Vec::from_iter(collections.of(size).map(|segment| segment.unwrap().id))
