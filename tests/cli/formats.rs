@@ -1,6 +1,7 @@
 //! File formats through the program. `crates/corpus/tests` covers each format's own rules.
 
-use crosslsa::demo;
+use crosslsa::files::Lines;
+use crosslsa::{demo, search};
 use serde_json::json;
 
 use crate::sandbox::Sandbox;
@@ -74,4 +75,36 @@ fn word2vec_keys_carry_their_language_unless_one_is_chosen() {
     assert_eq!(keys(""), ["en:tea", "en:film", "id:teh", "id:film"]);
     assert_eq!(keys("--lang ID"), ["teh", "film"]);
     sandbox.fails("export model --as word2vec --lang fr -o out.vec", &["choose from en, id"]);
+}
+
+#[test]
+fn stop_words_are_found_under_any_code_of_a_language() {
+    let sandbox = Sandbox::new();
+    for (tag, text) in
+        [("eng", "the fjord"), ("ind", "yang fjord"), ("nb-NO", "ikke fjord"), ("ger", "und fjord")]
+    {
+        sandbox
+            .write("text", text)
+            .rows(&format!("{MATRIX} {tag}=text --weighting none --stopwords auto --terms terms"));
+        let terms = String::from_utf8(sandbox.read("terms")).unwrap();
+        assert!(terms.contains("fjord") && !terms.contains(text.split(' ').next().unwrap()), "{terms}");
+    }
+}
+
+#[test]
+fn tabs_divide_judgements_whose_ids_hold_spaces() {
+    let sandbox = Sandbox::new();
+    let read = |text: &str| {
+        let qrels =
+            search::trec::read_qrels(Lines::open(&sandbox.write("qrels", text).path("qrels")).unwrap());
+        let link = &qrels.map_err(|error| error.to_string())?.links[0];
+        Ok::<_, String>(format!("{}|{}", link.source, link.target))
+    };
+    for text in ["q 1\told notes.txt\t1\n", "q 1\t0\told notes.txt\t1\n"] {
+        assert_eq!(read(text).unwrap(), "q 1|old notes.txt");
+    }
+    assert_eq!(read("q\t2019 report\t1\n").unwrap(), "q|2019 report");
+    assert_eq!(read("q 0\tnotes\t1\n").unwrap(), "q|notes");
+    assert!(read("q old notes.txt 1\n").unwrap_err().contains("line 1"));
+    assert!(read("q notes 1\nq 2019 report 1\n").unwrap_err().contains("line 2"));
 }

@@ -1,5 +1,6 @@
 """What other programs write is read alike, and what crosslsa writes loads in them."""
 
+import gettext
 import os
 from pathlib import Path
 
@@ -37,8 +38,15 @@ def counts(crosslsa, folder, *corpus):
 
 def peer_pairs(path):
     if path.suffix == ".po":
-        entries = polib.pofile(str(path)).translated_entries()
-        return [(entry.msgid, entry.msgstr or entry.msgstr_plural[0]) for entry in entries]
+        catalogue = polib.pofile(str(path))
+        rule = catalogue.metadata.get("Plural-Forms", "plural=0").split("plural=")[1].rstrip(";")
+        one, many = map(gettext.c2py(rule), [1, 5])
+        pairs = []
+        for entry in catalogue.translated_entries():
+            pairs.append((entry.msgid, entry.msgstr or entry.msgstr_plural[one]))
+            if entry.msgid_plural and many != one:
+                pairs.append((entry.msgid_plural, entry.msgstr_plural[many]))
+        return pairs
     if path.suffix == ".tmx":
         return [(unit.source, unit.target) for unit in tmx.tmxfile.parsefile(str(path)).units]
     units = xliff.xlifffile.parsefile(str(path)).units

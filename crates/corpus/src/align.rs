@@ -8,14 +8,14 @@ use std::path::Path;
 use crosslsa_core::{Corpus, Error, Monitor, Result, Segment};
 
 use crate::readers::stream;
-use crate::{Lines, Skipped};
+use crate::{Lines, Skipped, keyed};
 
 fn is_blank(text: &str) -> bool {
     text.trim_start().is_empty()
 }
 
 /// The files of `corpus`, for a message.
-fn origin(corpus: &Corpus) -> String {
+pub(crate) fn origin(corpus: &Corpus) -> String {
     let mut origins: Vec<String> = corpus.sides().into_iter().map(|(_, origin)| origin).collect();
     origins.dedup();
     origins.join(" and ")
@@ -41,28 +41,70 @@ fn ensure_equal(lengths: [(&str, usize); 2]) -> Result<()> {
     )))
 }
 
-/// Joins two corpora segment by segment.
-pub(crate) fn join(mut left: Corpus, mut right: Corpus) -> Corpus {
-    let sides = [left.sides(), right.sides()].concat();
+/// Joins two corpora segment by segment, or by key if both have keys.
+pub(crate) fn join(mut left: Corpus, mut right: Corpus, monitor: &Monitor) -> Corpus {
+    let (sides, monitor) = ([left.sides(), right.sides()].concat(), monitor.clone());
     let (left_name, right_name) = (left.sides().swap_remove(0).1, origin(&right));
-    let mut read = 0;
-    let next = move || match (left.next().transpose()?, right.next().transpose()?) {
-        (Some(mut segment), Some(other)) if segment.id == other.id => {
-            read += 1;
-            segment.texts.extend(other.texts);
-            Ok(Some(segment))
+    let (mut read, mut is_keyed, mut by_key) = (0, false, None::<std::vec::IntoIter<Segment>>);
+    let next = move || {
+        if let Some(rest) = &mut by_key {
+            return Ok(rest.next());
         }
-        (Some(segment), Some(other)) => Err(Error::invalid(format!(
-            "the sides are not aligned: {left_name} has `{}` where {right_name} has `{}`",
-            segment.id, other.id
-        ))),
-        (segment, other) => {
-            let left = length(read, blanks(segment.map(Ok).into_iter().chain(&mut left)))?;
-            let right = length(read, blanks(other.map(Ok).into_iter().chain(&mut right)))?;
-            ensure_equal([(&left_name, left), (&right_name, right)]).map(|()| None)
+        let (segment, other) = (left.next().transpose()?, right.next().transpose()?);
+        let keys =
+            [&segment, &other].map(|segment| segment.as_ref().and_then(|segment| segment.key.as_ref()));
+        is_keyed |= read == 0 && keys.iter().all(Option::is_some);
+        // Files stream for as long as they list the same messages.
+        if is_keyed && keys[0] != keys[1] {
+            let rest = join_by_key([(segment, &mut left), (other, &mut right)], read, &monitor)?;
+            return Ok(by_key.insert(rest.into_iter()).next());
+        }
+        match (segment, other) {
+            (Some(mut segment), Some(other)) if is_keyed || segment.id == other.id => {
+                read += 1;
+                segment.extend(other);
+                Ok(Some(segment))
+            }
+            (Some(segment), Some(other)) => Err(Error::invalid(format!(
+                "the sides are not aligned: {left_name} has `{}` where {right_name} has `{}`",
+                segment.id, other.id
+            ))),
+            (segment, other) => {
+                let left = length(read, blanks(segment.map(Ok).into_iter().chain(&mut left)))?;
+                let right = length(read, blanks(other.map(Ok).into_iter().chain(&mut right)))?;
+                ensure_equal([(&left_name, left), (&right_name, right)]).map(|()| None)
+            }
         }
     };
     Corpus::new(sides, stream(next))
+}
+
+/// Joins the rest of two corpora, each after the segment in hand. `joined` pairs have gone before.
+fn join_by_key(
+    sides: [(Option<Segment>, &mut Corpus); 2],
+    joined: usize,
+    monitor: &Monitor,
+) -> Result<Vec<Segment>> {
+    let [left_name, right_name] = sides.each_ref().map(|(_, corpus)| origin(corpus));
+    let width = sides[1].1.languages().len();
+    let [left, right] =
+        sides.map(|(first, rest)| first.map(Ok).into_iter().chain(rest).collect::<Result<Vec<_>>>());
+    let (mut left, right) = (left?, right?);
+    let mates = keyed::mates(&left, &right);
+    if joined == 0 && mates.iter().all(Option::is_none) {
+        return Err(Error::invalid(format!(
+            "{left_name} and {right_name} have no message in common; such files are joined by source text or key"
+        )));
+    }
+    let mut right: Vec<_> = right.into_iter().map(Some).collect();
+    for (segment, mate) in left.iter_mut().zip(mates) {
+        let blank = || Segment { texts: vec![String::new(); width], ..Segment::default() };
+        segment.extend(mate.and_then(|mate| right[mate].take()).unwrap_or_else(blank));
+    }
+    let mut alone = Skipped::default();
+    right.into_iter().flatten().for_each(|segment| alone.add(segment.id));
+    alone.report(monitor, right_name, "segment", &format!("that {left_name} lacks"));
+    Ok(left)
 }
 
 /// Puts each segment in the document that the same line of `doc_ids` names.
@@ -109,7 +151,13 @@ pub fn complete(mut corpus: Corpus, monitor: &Monitor) -> Corpus {
         if !kept {
             return Err(match corpus.sides().iter().zip(&has_text).find(|(_, seen)| !**seen) {
                 Some(((language, file), _)) => Error::in_file(file, format!("there is no {language} text")),
-                None => Error::in_file(&name, "no segment has text in every language; choose with --langs"),
+                None => {
+                    let languages = corpus.languages().join(", ");
+                    Error::in_file(
+                        &name,
+                        format!("no segment has text in every language ({languages}); choose with --langs"),
+                    )
+                }
             });
         }
         match has_text.len() {

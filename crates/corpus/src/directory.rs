@@ -50,12 +50,12 @@ pub(crate) fn open(
     let mut ids = shared.into_iter();
     let next = move || {
         let Some(id) = ids.next() else { return Ok(None) };
-        let files = languages.iter().zip(&listings);
-        let texts = files.map(|(language, listing)| {
+        let mut segment = Segment::default();
+        for (language, listing) in languages.iter().zip(&listings) {
             let path = &listing[&id];
-            read(path, language, asked.as_ref().or_else(|| readers.get(path)), &monitor)
-        });
-        Ok(Some(Segment { texts: texts.collect::<Result<_>>()?, id, ..Segment::default() }))
+            segment.extend(read(path, language, asked.as_ref().or_else(|| readers.get(path)), &monitor)?);
+        }
+        Ok(Some(Segment { id, ..segment }))
     };
     Ok(Corpus::new(origins, stream(next)))
 }
@@ -94,17 +94,22 @@ fn is_content(entry: &DirEntry) -> bool {
     !hidden && !LITTER.contains(&&*name) && (is_text || entry.file_type().is_dir())
 }
 
-/// The whole text of one file, through the reader of its format if it has one.
+/// The whole text of one file, through the reader of its format if it has one. Each unit is a paragraph.
 fn read(
     path: &Path,
     language: &String,
     reader: Option<&Instance<dyn Reader>>,
     monitor: &Monitor,
-) -> Result<String> {
+) -> Result<Segment> {
     let source = source::open(path)?;
-    let Some(reader) = reader else {
-        return Ok(Text::new(source).into_string()?.replace("\r\n", "\n"));
-    };
-    let segments = reader.read(source, std::slice::from_ref(language), monitor)?;
-    Ok(segments.map(|segment| Ok(segment?.texts.concat())).collect::<Result<Vec<_>>>()?.join("\n"))
+    let mut whole = Segment { texts: vec![String::new()], ..Segment::default() };
+    match reader {
+        None => whole.texts[0] = Text::new(source).into_string()?.replace("\r\n", "\n").replace('\r', "\n"),
+        Some(reader) => {
+            for segment in reader.read(source, std::slice::from_ref(language), monitor)? {
+                whole.append(segment?);
+            }
+        }
+    }
+    Ok(whole)
 }

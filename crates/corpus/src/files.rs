@@ -5,7 +5,7 @@ use std::str::FromStr;
 
 use crosslsa_core::{Corpus, Error, Monitor, Registry, Result, Spec};
 
-use crate::{Side, align, directory, readers, source};
+use crate::{Side, align, directory, documents, language, readers, source};
 
 /// One argument that names text.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -41,7 +41,7 @@ impl Input {
         match self {
             Self::Side(side) => Ok(side.clone()),
             Self::File(path) => match source::extension(path) {
-                language if readers::tag_length(&language) == Some(2) && language != "po" => {
+                language if language::tag_length(&language) == Some(2) && language != "po" => {
                     Ok(Side { language, path: path.clone() })
                 }
                 _ => Err(Error::in_file(
@@ -69,7 +69,7 @@ pub struct CorpusFiles {
 impl CorpusFiles {
     /// Streams the segments that have text in every language. The others are skipped and counted.
     pub fn open(&self, registry: &Registry, monitor: &Monitor) -> Result<Corpus> {
-        let mut corpus = match &self.inputs[..] {
+        let corpus = match &self.inputs[..] {
             [Input::File(path)] => self.open_multilingual(path, registry, monitor)?,
             _ => self.open_sides(registry, monitor)?,
         };
@@ -81,10 +81,10 @@ impl CorpusFiles {
                 )));
             }
         }
-        if let Some(doc_ids) = &self.doc_ids {
-            corpus = align::group(corpus, doc_ids)?;
-        }
-        Ok(align::complete(corpus, monitor))
+        Ok(match &self.doc_ids {
+            Some(doc_ids) => align::complete(align::group(corpus, doc_ids)?, monitor),
+            None => documents::ungroup_if_few(align::complete(corpus, monitor), monitor),
+        })
     }
 
     /// Every file and directory that [`open`](Self::open) reads.
@@ -105,7 +105,8 @@ impl CorpusFiles {
         let (directories, files): (Vec<_>, Vec<_>) = sides.iter().partition(|side| side.path.is_dir());
         let open = |side: &&Side| side.open_file(self.reader.as_ref(), registry, monitor);
         let files = files.iter().map(open).collect::<Result<Vec<_>>>()?;
-        match (directories.first(), files.into_iter().reduce(align::join)) {
+        match (directories.first(), files.into_iter().reduce(|left, right| align::join(left, right, monitor)))
+        {
             (None, None) => Err(Error::invalid("no corpus is given; name its sides, as in en=PATH id=PATH")),
             (None, Some(corpus)) => Ok(corpus),
             (Some(side), Some(_)) => {
@@ -124,7 +125,7 @@ impl CorpusFiles {
             return Ok(sides);
         }
         let tags: Vec<&String> = sides.iter().map(|side| &side.language).collect();
-        let find = |wanted: &String| match readers::find_language(&tags, wanted) {
+        let find = |wanted: &String| match language::find(&tags, wanted) {
             Some(index) => Ok(sides[index].clone()),
             None => Err(Error::unknown("language", wanted, &tags)),
         };

@@ -4,6 +4,7 @@ use std::fmt::Display;
 use std::path::Path;
 
 use crosslsa_core::Error;
+pub use crosslsa_core::input::{EXPANSION, FREE_EXPANSION};
 
 /// The most bytes of text in one line, table row, translation unit or document file.
 pub const RECORD_BYTES: usize = 64 << 20;
@@ -16,12 +17,6 @@ pub const TAGS: usize = 1000;
 
 /// The most columns in a table.
 pub const COLUMNS: usize = 16_384;
-
-/// The most that compressed data may expand, as a ratio, once it has passed [`FREE_EXPANSION`].
-pub const EXPANSION: u64 = 500;
-
-/// The bytes that any compressed file may expand to.
-pub const FREE_EXPANSION: u64 = 64 << 20;
 
 /// The most rows or columns of a matrix, whose indices have 32 bits.
 pub const DIMENSION: usize = u32::MAX as usize;

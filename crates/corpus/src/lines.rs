@@ -32,6 +32,10 @@ impl Lines {
         self.text.path()
     }
 
+    pub(crate) fn encoding(&self) -> &'static encoding_rs::Encoding {
+        self.text.encoding()
+    }
+
     /// The number of the line last read, from 1.
     pub fn number(&self) -> u64 {
         self.number

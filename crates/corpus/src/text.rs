@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use crosslsa_core::{Error, Result, Source};
 use encoding_rs::{Decoder, DecoderResult, Encoding, UTF_8};
-use memchr::{memchr, memchr_iter, memmem};
+use memchr::{memchr, memchr_iter};
 
 use crate::limits::{self, RECORD_BYTES};
 use crate::source;
@@ -33,21 +33,29 @@ impl Text {
     }
 
     /// Decodes `source`.
-    pub fn new(Source { path, bytes }: Source) -> Self {
-        let decoder = UTF_8.new_decoder();
-        let buffer = String::new();
+    pub fn new(source: Source) -> Self {
+        Self::encoded(source, UTF_8)
+    }
+
+    /// Decodes `source` from `encoding`, unless it has a byte-order mark.
+    pub(crate) fn encoded(Source { path, bytes }: Source, encoding: &'static Encoding) -> Self {
+        let (decoder, buffer) = (encoding.new_decoder(), String::new());
         Self { path, bytes, decoder, buffer, start: 0, first_line: 1, fault: None, finished: false }
     }
 
-    /// Decodes a format that may name its encoding after `key`, somewhere `within` its first bytes.
-    pub(crate) fn declared(source: Source, key: &str, within: u64) -> Result<Self> {
-        let (head, source) = source::head(source, within)?;
-        let label = memmem::find(&head, key.as_bytes()).and_then(|at| {
-            head[at + key.len()..].split(|byte| b"\"'\\;>/ ".contains(byte)).find(|word| !word.is_empty())
-        });
-        // A label that could be read as ASCII is not UTF-16, whatever it says.
-        let encoding = label.and_then(Encoding::for_label).map_or(UTF_8, Encoding::output_encoding);
-        Ok(Self { decoder: encoding.new_decoder(), ..Self::new(source) })
+    /// Decodes a format whose parser can find the `declaration` of an encoding in the first bytes.
+    pub(crate) fn declared(
+        source: Source,
+        declaration: impl FnOnce(&[u8]) -> Option<&'static Encoding>,
+    ) -> Result<Self> {
+        let (head, source) = source::head(source, 1 << 16)?;
+        // A declaration that could be read as ASCII is not UTF-16, whatever it says.
+        Ok(Self::encoded(source, declaration(&head).map_or(UTF_8, Encoding::output_encoding)))
+    }
+
+    /// The encoding of the file, or UTF-8 if that is UTF-16.
+    pub(crate) fn encoding(&self) -> &'static Encoding {
+        self.decoder.encoding().output_encoding()
     }
 
     /// The file as the user named it.

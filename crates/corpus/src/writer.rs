@@ -5,6 +5,7 @@ use std::path::Path;
 
 use crosslsa_core::{Cell, Corpus, Error, Result, Segment, Table, input, output};
 
+use crate::inline;
 use crate::xml::escaped;
 
 /// A format that [`write_corpus`] writes.
@@ -45,7 +46,11 @@ fn table(mut columns: Vec<String>, segments: Vec<Segment>) -> Table {
     columns.extend(grouped.then(|| "document".to_owned()));
     let row = |segment: Segment| {
         let document = grouped.then(|| segment.document_id().to_owned());
-        segment.texts.into_iter().chain(document).map(Cell::from).collect()
+        (0..segment.texts.len())
+            .map(|side| segment.written(side).into_owned())
+            .chain(document)
+            .map(Cell::from)
+            .collect()
     };
     Table { columns, rows: segments.into_iter().map(row).collect() }
 }
@@ -66,8 +71,12 @@ fn write_tmx(out: &mut dyn Write, languages: &[String], segments: &[Segment]) ->
         if let Some(document) = &segment.document {
             writeln!(out, r#"      <prop type="x-document">{}</prop>"#, escaped(document))?;
         }
-        for (tag, text) in tags.iter().zip(&segment.texts) {
-            writeln!(out, r#"      <tuv xml:lang="{tag}"><seg>{}</seg></tuv>"#, escaped(text))?;
+        for (tag, side) in tags.iter().zip(0..segment.texts.len()) {
+            writeln!(
+                out,
+                r#"      <tuv xml:lang="{tag}"><seg>{}</seg></tuv>"#,
+                inline::as_tmx(segment, side)
+            )?;
         }
         writeln!(out, "    </tu>")?;
     }

@@ -1,9 +1,10 @@
-//! Walking an XML document, and the inline markup that TMX and XLIFF share.
+//! Walking an XML document.
 
 use std::fmt::Display;
 use std::io::{Read, Take};
 
 use crosslsa_core::{Error, Monitor, Result, Source};
+use encoding_rs::Encoding;
 use quick_xml::escape::{escape, resolve_xml_entity};
 use quick_xml::events::{BytesStart, Event};
 use quick_xml::{Reader, XmlVersion};
@@ -12,7 +13,7 @@ use crate::limits::{self, RECORD_BYTES, XML_DEPTH};
 use crate::{Skipped, Text, source};
 
 /// Whether XML 1.0 allows `c`.
-fn is_xml_char(c: char) -> bool {
+pub(crate) fn is_xml_char(c: char) -> bool {
     matches!(c, '\t' | '\n' | '\r' | ' '..='\u{fffd}' | '\u{10000}'..)
 }
 
@@ -20,6 +21,13 @@ fn is_xml_char(c: char) -> bool {
 /// references, so those become spaces.
 pub(crate) fn escaped(text: &str) -> String {
     escape(text.replace(|c| !is_xml_char(c), " ")).into_owned()
+}
+
+/// The encoding in the XML declaration with which `head` starts.
+pub(crate) fn declared_encoding(head: &[u8]) -> Option<&'static Encoding> {
+    let head = String::from_utf8_lossy(&head[..head.len().min(1024)]);
+    let Ok(Event::Decl(declaration)) = Reader::from_str(head.trim_start()).read_event() else { return None };
+    Encoding::for_label(declaration.encoding()?.ok()?.as_bytes())
 }
 
 /// The parser's errors keep their detail in their source.
@@ -42,7 +50,7 @@ pub(crate) struct Xml {
 impl Xml {
     /// Opens a document, and stands on its root, which must be called `root`.
     pub fn open(source: Source, root: &str, monitor: &Monitor) -> Result<Self> {
-        let mut reader = Reader::from_reader(Text::declared(source, " encoding=", 100)?.take(0));
+        let mut reader = Reader::from_reader(Text::declared(source, declared_encoding)?.take(0));
         reader.config_mut().expand_empty_elements = true;
         let (cleaned, monitor) = (Skipped::default(), monitor.clone());
         let mut xml =
@@ -57,6 +65,22 @@ impl Xml {
         self.reader.get_ref().get_ref()
     }
 
+    /// The current line. It is counted only if it is shown.
+    pub fn line(&self) -> impl Display {
+        struct Line<'a>(&'a Text);
+        impl Display for Line<'_> {
+            fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                self.0.line().fmt(f)
+            }
+        }
+        Line(self.text())
+    }
+
+    /// The number of open elements.
+    pub fn depth(&self) -> usize {
+        self.depth
+    }
+
     pub fn error(&self, cause: impl Display) -> Error {
         Error::at_line(self.text().path(), self.text().line(), cause)
     }
@@ -69,6 +93,9 @@ impl Xml {
 
     /// An attribute of the element last entered, unless it is missing or blank.
     pub fn attribute(&self, name: &str) -> Result<Option<String>> {
+        if self.tag.0.len() == self.tag.1 {
+            return Ok(None);
+        }
         let tag = BytesStart::from_content(&self.tag.0, self.tag.1);
         let Some(found) = tag.try_get_attribute(name).map_err(|cause| self.error(cause))? else {
             return Ok(None);
@@ -76,6 +103,15 @@ impl Xml {
         let value =
             found.normalized_value(XmlVersion::Implicit1_0).map_err(|cause| self.error(explain(&cause)))?;
         Ok(Some(value.trim().to_owned()).filter(|value| !value.is_empty()))
+    }
+
+    /// Calls `visit` on the name and the raw value of each attribute of the element last entered.
+    pub fn each_attribute(&self, mut visit: impl FnMut(&str, &str)) -> Result<()> {
+        for attribute in BytesStart::from_content(&self.tag.0, self.tag.1).attributes().with_checks(false) {
+            let attribute = attribute.map_err(|cause| self.error(cause))?;
+            visit(attribute.key.as_ref(), &attribute.value);
+        }
+        Ok(())
     }
 
     /// Enters the next element at any depth, with a fresh allowance of bytes. False at the end.
@@ -108,62 +144,20 @@ impl Xml {
         Ok(())
     }
 
-    /// Leaves the current element, and returns its text without native code.
-    pub fn segment(&mut self) -> Result<String> {
-        let (mut text, mut asides) = (String::new(), String::new());
-        self.inline(&mut text, &mut asides)?;
-        text.push_str(&asides);
-        text.truncate(text.trim_end().len());
-        text.drain(..text.len() - text.trim_start().len());
+    /// As [`next_child`](Self::next_child), adding the characters on the way to `text`.
+    pub fn next_child_after(&mut self, text: &mut String) -> Result<bool> {
+        self.step(Some(text))
+    }
+
+    /// Makes a space of each control character that XML forbids, and counts it.
+    pub fn clean(&mut self, text: &mut String) {
+        let is_forbidden = |c: char| c < ' ' && !is_xml_char(c);
         // No early exit, so that the scan is vectorised.
         if text.bytes().fold(false, |found, byte| found | (byte < b' ' && !is_xml_char(byte.into()))) {
             let line = self.text().line();
-            text.matches(|c| !is_xml_char(c)).for_each(|_| self.cleaned.add(format_args!("line {line}")));
-            text = text.replace(|c| !is_xml_char(c), " ");
+            text.matches(is_forbidden).for_each(|_| self.cleaned.add(format_args!("line {line}")));
+            *text = text.replace(is_forbidden, " ");
         }
-        Ok(text)
-    }
-
-    fn inline(&mut self, text: &mut String, asides: &mut String) -> Result<()> {
-        let mut gap = None;
-        loop {
-            let entered = self.step(Some(text))?;
-            // A placeholder stands for a break, an image or a variable, so it parts two words.
-            if let Some(at) = gap.take_if(|at| *at < text.len())
-                && text[..at].ends_with(|c: char| !c.is_whitespace())
-                && text[at..].starts_with(char::is_alphanumeric)
-            {
-                text.insert(at, ' ');
-            }
-            if !entered {
-                return Ok(());
-            }
-            match self.name() {
-                "ph" | "x" => {
-                    gap = Some(text.len());
-                    self.code(asides)?;
-                }
-                "bpt" | "ept" | "it" | "ut" => self.code(asides)?,
-                "note" | "prop" => self.skip()?,
-                "cp" => {
-                    let point = self.attribute("hex")?.and_then(|hex| u32::from_str_radix(&hex, 16).ok());
-                    text.push(point.and_then(char::from_u32).filter(|&c| is_xml_char(c)).unwrap_or(' '));
-                    self.skip()?;
-                }
-                _ => self.inline(text, asides)?,
-            }
-        }
-    }
-
-    /// Passes over native code. A `sub` inside it is text of its own, such as a footnote.
-    fn code(&mut self, asides: &mut String) -> Result<()> {
-        while self.next_child()? {
-            asides.push(' ');
-            let mut nested = String::new();
-            self.inline(asides, &mut nested)?;
-            asides.push_str(&nested);
-        }
-        Ok(())
     }
 
     /// Reads to the next start tag (true), or end of an element or of the file (false).

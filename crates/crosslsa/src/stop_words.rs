@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use crosslsa_core::Result;
-use crosslsa_corpus::{Input, Lines, Side};
+use crosslsa_corpus::{Input, Lines, Side, language};
 use crosslsa_space::StopWords;
 
 /// Stop words from `sources`, each of which is `auto` (the built-in list of every language), `none`,
@@ -13,7 +13,7 @@ pub fn stop_words(sources: &[impl AsRef<str>]) -> Result<StopWords> {
     for source in sources {
         match source.as_ref() {
             "none" => {}
-            "auto" => stop_words.catalogue = Some(crosslsa_tokenizers::stop_words),
+            "auto" => stop_words.catalogue = Some(built_in),
             source => stop_words.lists.push(match source.parse()? {
                 Input::Side(Side { language, path }) => (Some(language), word_list(&path)?),
                 Input::File(path) => (None, word_list(&path)?),
@@ -21,6 +21,14 @@ pub fn stop_words(sources: &[impl AsRef<str>]) -> Result<StopWords> {
         }
     }
     Ok(stop_words)
+}
+
+/// The built-in list for any spelling of a language. Bokmål and Nynorsk share the Norwegian one.
+fn built_in(tag: &str) -> Option<Vec<String>> {
+    crosslsa_tokenizers::stop_words(tag).or_else(|| match &*language::canonical(tag) {
+        "nb" | "nn" => crosslsa_tokenizers::stop_words("no"),
+        canonical => crosslsa_tokenizers::stop_words(canonical),
+    })
 }
 
 /// The words of a file, between spaces, commas or semicolons. A comment runs from `#` or, as in Snowball's

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use crosslsa::{Corpus, CorpusFiles, Engine, Input, Result, Segment, files};
 use pyo3::exceptions::{PyTypeError, PyValueError};
 use pyo3::prelude::*;
-use pyo3::types::{PyList, PyString};
+use pyo3::types::{PyDict, PyList, PyString};
 
 use crate::errors::raise;
 use crate::options::Options;
@@ -15,6 +15,8 @@ pub enum Text {
     Corpus(CorpusFiles),
     Side(crosslsa::Side),
     Memory(Corpus),
+    /// In memory, with a column that names the documents.
+    Frame(Corpus),
 }
 
 impl Text {
@@ -24,6 +26,9 @@ impl Text {
             Self::Corpus(files) => engine.open(&files),
             Self::Side(side) => engine.open_side(&side),
             Self::Memory(corpus) => Ok(files::complete(corpus, &engine.monitor)),
+            Self::Frame(corpus) => {
+                Ok(files::ungroup_if_few(files::complete(corpus, &engine.monitor), &engine.monitor))
+            }
         }
     }
 
@@ -42,17 +47,25 @@ impl Text {
                 "a corpus is a path, or a mapping such as {'en': texts, 'id': texts}",
             ));
         }
-        let (mut paths, mut lists) = (Vec::new(), Vec::new());
+        let (mut paths, mut lists, mut documents) = (Vec::new(), Vec::new(), None);
         for side in corpus.call_method0("items")?.try_iter()? {
             let (language, source): (String, Bound<PyAny>) = side?.extract()?;
             match source.extract() {
                 Ok(path) => paths.push(Input::Side(crosslsa::Side { language, path })),
-                Err(_) => lists.push((language.clone(), texts(&language, &source)?.1)),
+                Err(_) if files::is_document_field(&language) => documents = Some(source),
+                Err(_) => lists.push((language, source)),
             }
         }
         match (paths.is_empty(), lists.is_empty()) {
             (_, true) => files(paths),
-            (true, false) => in_memory(lists, options.take("doc_ids")?),
+            (true, false) => {
+                let (keys, sides) = joined(corpus.py(), lists)?;
+                match (options.take::<Bound<PyAny>>("doc_ids")?, documents) {
+                    (Some(ids), _) => in_memory(sides, document_ids(&ids, &keys)?).map(Self::Memory),
+                    (None, Some(ids)) => in_memory(sides, document_ids(&ids, &keys)?).map(Self::Frame),
+                    (None, None) => in_memory(sides, Vec::new()).map(Self::Memory),
+                }
+            }
             (false, false) => Err(PyTypeError::new_err("give every side as a path, or every side as texts")),
         }
     }
@@ -74,7 +87,7 @@ impl<'py> FromPyObject<'_, 'py> for Side<'py> {
             return Ok(Self { text: Text::Side(crosslsa::Side { language, path }), keys: None });
         }
         let (keys, texts) = texts(&language, &source)?;
-        Ok(Self { text: in_memory(vec![(language, texts)], None)?, keys: Some(keys) })
+        Ok(Self { text: Text::Memory(in_memory(vec![(language, texts)], Vec::new())?), keys: Some(keys) })
     }
 }
 
@@ -110,24 +123,93 @@ pub fn texts<'py>(language: &str, source: &Bound<'py, PyAny>) -> PyResult<(Bound
     Ok((keys, texts))
 }
 
-/// Whether `value` is how a data frame marks an empty cell.
+/// Whether `value` is how a data frame marks an empty cell: `None`, NaN, or pandas' `NA` or `NaT`.
 pub fn is_gap(value: &Bound<PyAny>) -> bool {
-    value.is_none() || value.extract().is_ok_and(f64::is_nan)
+    value.is_none()
+        || value.get_type().name().is_ok_and(|name| name == "NAType" || name == "NaTType")
+        || value.extract().is_ok_and(f64::is_nan)
 }
 
-/// Aligned lists, in which the id of a text is its position from 0.
-fn in_memory(sides: Vec<(String, Vec<String>)>, doc_ids: Option<Bound<PyAny>>) -> PyResult<Text> {
-    let mut documents = Vec::<String>::new();
-    if let Some(ids) = doc_ids {
-        documents = ids.try_iter()?.map(|id| id?.str()?.extract()).collect::<PyResult<_>>()?;
-        if documents.len() != sides[0].1.len() || ids.is_instance_of::<PyString>() {
-            return Err(PyValueError::new_err("for texts in memory, doc_ids is a list with one id for each"));
+/// For each language, its tag and its texts.
+type Sides = Vec<(String, Vec<String>)>;
+
+/// The key of each row, and the sides in that order. As in pandas, mappings and series are joined by key,
+/// and lists go by position. A text that a side lacks is blank.
+fn joined<'py>(
+    py: Python<'py>,
+    sources: Vec<(String, Bound<'py, PyAny>)>,
+) -> PyResult<(Bound<'py, PyList>, Sides)> {
+    let (mut sides, mut keyed, mut rows) = (Vec::new(), Vec::new(), PyList::empty(py));
+    for (language, source) in sources {
+        let (keys, texts) = texts(&language, &source)?;
+        if source.hasattr("items")? {
+            keyed.push((sides.len(), keys.clone()));
+        }
+        if sides.is_empty() {
+            rows = keys;
+        }
+        sides.push((language, texts));
+    }
+    let Some((_, first)) = keyed.first() else { return Ok((rows, sides)) };
+    // The columns of one frame agree, even where its index repeats a key.
+    if keyed.iter().all(|(_, keys)| keys.eq(first).unwrap_or(false)) {
+        return Ok((first.clone(), sides));
+    }
+    let places = PyDict::new(py);
+    for key in keyed.iter().flat_map(|(_, keys)| keys.iter()) {
+        if !places.contains(&key)? {
+            places.set_item(key, places.len())?;
         }
     }
+    for (side, keys) in keyed {
+        let (language, texts) = &mut sides[side];
+        let mut placed = vec![None; places.len()];
+        for (key, text) in keys.iter().zip(texts.drain(..)) {
+            let place: usize = places.as_any().get_item(&key)?.extract()?;
+            if placed[place].replace(text).is_some() {
+                return Err(PyValueError::new_err(format!(
+                    "the sides are joined by key, and {language} has the key {key:?} twice"
+                )));
+            }
+        }
+        *texts = placed.into_iter().map(Option::unwrap_or_default).collect();
+    }
+    Ok((places.keys(), sides))
+}
+
+/// The document of each of the rows `keys`: by key if `ids` has them all, and otherwise by position.
+fn document_ids(ids: &Bound<PyAny>, keys: &Bound<PyList>) -> PyResult<Vec<Option<String>>> {
+    let mut values: Vec<Bound<PyAny>> = Vec::new();
+    if ids.hasattr("items")? {
+        let by_key = PyDict::new(ids.py());
+        for item in ids.call_method0("items")?.try_iter()? {
+            let (key, id): (Bound<PyAny>, Bound<PyAny>) = item?.extract()?;
+            by_key.set_item(key, &id)?;
+            values.push(id);
+        }
+        let found: Option<Vec<_>> = keys.iter().map(|key| by_key.get_item(key).ok().flatten()).collect();
+        if let Some(found) = found.filter(|_| by_key.len() == values.len()) {
+            values = found;
+        }
+    } else if !ids.is_instance_of::<PyString>() {
+        values = ids.try_iter()?.collect::<PyResult<_>>()?;
+    }
+    if values.len() != keys.len() {
+        return Err(PyValueError::new_err("for texts in memory, doc_ids is a list with one id for each"));
+    }
+    let document = |id: &Bound<PyAny>| {
+        let name: String = if is_gap(id) { String::new() } else { id.str()?.extract()? };
+        Ok(Some(name).filter(|name| !name.trim().is_empty()))
+    };
+    values.iter().map(document).collect()
+}
+
+/// Aligned lists, in which the id of a text is its position from 0. One with no document is one by itself.
+fn in_memory(sides: Sides, documents: Vec<Option<String>>) -> PyResult<Corpus> {
     let (corpus, mut documents) = (Corpus::from_texts(sides).map_err(raise)?, documents.into_iter());
     let sides = corpus.sides();
     let segments = corpus.zip(0usize..).map(move |(segment, position)| {
-        Ok(Segment { id: position.to_string(), document: documents.next(), ..segment? })
+        Ok(Segment { id: position.to_string(), document: documents.next().flatten(), ..segment? })
     });
-    Ok(Text::Memory(Corpus::new(sides, segments)))
+    Ok(Corpus::new(sides, segments))
 }

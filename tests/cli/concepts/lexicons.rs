@@ -97,6 +97,67 @@ fn ids_from_another_build_of_wordnet_are_refused() {
     );
 }
 
+/// A lexicon of WN-LMF with a synset for each offset, ILI, word and gloss.
+fn lmf(id: &str, language: &str, synsets: &[(u32, &str, &str, &str)]) -> String {
+    let (mut entries, mut definitions) = (String::new(), String::new());
+    for (offset, ili, word, gloss) in synsets {
+        let id = format!("{id}-{offset:08}-n");
+        entries +=
+            &format!("<LexicalEntry><Lemma writtenForm='{word}'/><Sense synset='{id}'/></LexicalEntry>");
+        definitions += &format!("<Synset id='{id}' ili='{ili}'><Definition>{gloss}</Definition></Synset>");
+    }
+    format!("<Lexicon id='{id}' language='{language}'>{entries}{definitions}</Lexicon>")
+}
+
+fn resource(lexicons: &[String]) -> String {
+    format!("<LexicalResource>{}</LexicalResource>", lexicons.concat())
+}
+
+#[test]
+fn two_lexicons_of_one_language_share_their_synsets() {
+    let first = lmf("a", "id", &[(1, "i1", "kali", "aliran")]);
+    let second = lmf("b", "ind", &[(2, "i2", "laut", "air asin"), (1, "i1", "sungai", "aliran")]);
+    let senses = read(resource(&[first.clone(), second])).unwrap();
+    let found = Vec::from_iter(senses.iter().map(|sense| (sense.words.join(" "), &*sense.gloss)));
+    assert_eq!(found, [("kali sungai".into(), "aliran"), ("laut".into(), "air asin")]);
+    for (other, fault) in
+        [(first.clone(), "used twice"), (lmf("b", "id", &[(1, "i9", "x", "y")]), "another concept")]
+    {
+        assert!(read(resource(&[first.clone(), other])).unwrap_err().to_string().contains(fault));
+    }
+}
+
+#[test]
+fn an_omw_file_of_two_languages_gives_the_one_asked_for() {
+    let row = |language: &str, word: &str| format!("00000001-n\t{language}:lemma\t{word}\n");
+    let both = [row("zsm", "kereta"), row("ind", "mobil"), row("zsm", "motokar")].concat();
+    assert_eq!(read(both.clone()).unwrap()[0].words, ["mobil"]);
+    assert!(read(both.replace("ind", "jav")).unwrap_err().to_string().contains("none in id"));
+}
+
+#[test]
+fn the_offsets_of_another_wordnet_are_not_taken_for_those_of_version_3_0() {
+    let sandbox = trained("--rank 20");
+    let english =
+        |id| resource(&[lmf(id, "en", &[(1, "i1", "river", "flowing water"), (2, "i2", "rice", "food")])]);
+    let indonesian =
+        lmf("omw-id", "id", &[(2, "i1", "sungai", "air mengalir"), (1, "i2", "nasi", "makanan")]);
+    sandbox.write("id.xml", resource(&[indonesian])).write("dictionary", "river\tsungai\nrice\tnasi\n");
+    sandbox.write("new.xml", english("oewn")).write("old.xml", english("omw-en"));
+    sandbox.write("data.noun", "  1 WordNet 3.1 Copyright\n00000001 05 n 01 river 0 000 | water\n");
+    let command = |source| format!("concepts model en={source} id=id.xml --dictionary dictionary");
+    sandbox.fails(&format!("{} --omw out.tab", command("new.xml")), &["WordNet 3.0", "`oewn`"]);
+    sandbox.fails(&format!("{} --omw out.tab", command("data.noun")), &["`WordNet 3.1`"]);
+    sandbox.rows(&format!("{} --omw out.tab", command("old.xml")));
+
+    let open = |side: &str| {
+        Engine::default()
+            .lexicon(&side.replace('=', &format!("={}/", sandbox.path("").display())).parse().unwrap())
+    };
+    let [source, target] = ["en=new.xml", "id=id.xml"].map(|side| open(side).unwrap());
+    assert_eq!(source.shared_concepts(&target), [("00000001-n", "00000002-n"), ("00000002-n", "00000001-n")]);
+}
+
 proptest! {
     #![proptest_config(Config { rng_seed: RngSeed::Fixed(0), failure_persistence: None, ..Config::default() })]
 

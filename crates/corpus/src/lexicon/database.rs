@@ -9,7 +9,7 @@ use crosslsa_core::{Error, Monitor, Result};
 use foldhash::HashSet;
 use rayon::prelude::*;
 
-use super::{Lexicon, Sense, offset_part};
+use super::{Lexicon, Listing, Sense, offset_part};
 use crate::Lines;
 
 const FILES: [&str; 4] = ["data.noun", "data.verb", "data.adj", "data.adv"];
@@ -21,7 +21,7 @@ const PRINCETON: (usize, [&str; 4]) = (117_659, ["15300051-n", "02772310-v", "03
 const STRAY_IDS: f64 = 0.05;
 
 /// The synsets of the files in `directory`, or in its `dict`.
-pub fn read_directory(directory: &Path, monitor: &Monitor) -> Result<Vec<Sense>> {
+pub fn read_directory(directory: &Path, monitor: &Monitor) -> Result<Listing> {
     let holds_data = |directory: &&Path| FILES.iter().any(|name| directory.join(name).is_file());
     let nested = directory.join("dict");
     let directory = [directory, &nested].into_iter().find(holds_data).ok_or_else(|| {
@@ -36,23 +36,31 @@ pub fn read_directory(directory: &Path, monitor: &Monitor) -> Result<Vec<Sense>>
         monitor.notice(format!("{}: there is no {}", directory.display(), missing.join(" or ")));
     }
     let files: Vec<_> = found.par_iter().map(|name| read(Lines::open(&directory.join(name))?)).collect();
-    Ok(files.into_iter().collect::<Result<Vec<_>>>()?.into_iter().flatten().collect())
+    let files = files.into_iter().collect::<Result<Vec<_>>>()?;
+    let other_wordnet = files.iter().find_map(|file| file.other_wordnet.clone());
+    Ok(Listing { senses: files.into_iter().flat_map(|file| file.senses).collect(), other_wordnet })
 }
 
 pub fn is_record(line: &str) -> bool {
     parse(line).is_some()
 }
 
-pub fn read(mut lines: Lines) -> Result<Vec<Sense>> {
-    let mut senses = Vec::new();
+pub fn read(mut lines: Lines) -> Result<Listing> {
+    let (mut senses, mut other_wordnet) = (Vec::new(), None);
     while let Some((_, line)) = lines.next_line()? {
-        // The licence is indented.
-        if !line.starts_with("  ") && !line.trim().is_empty() {
+        // The licence is indented, and names the version.
+        if line.starts_with("  ") {
+            if let [_, "WordNet", version, "Copyright", ..] = line.split_whitespace().collect::<Vec<_>>()[..]
+                && version != "3.0"
+            {
+                other_wordnet = Some(format!("WordNet {version}"));
+            }
+        } else if !line.trim().is_empty() {
             let expected = "expected a synset: `offset lexfile type count (word id)... pointers | gloss`";
             senses.push(parse(line).ok_or_else(|| lines.error(expected))?);
         }
     }
-    Ok(senses)
+    Ok(Listing { senses, other_wordnet })
 }
 
 fn parse(line: &str) -> Option<Sense> {

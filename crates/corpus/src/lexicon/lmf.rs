@@ -5,14 +5,16 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::io::{self, Write};
 
-use crosslsa_core::{Error, Monitor, Result, Source, same_language};
+use crosslsa_core::{Error, Monitor, Result, Source};
 use foldhash::{HashSet, HashSetExt};
 
-use super::{Gathered, Sense, Wordnet, canonical_id, members, part_of_speech};
+use super::{Gathered, Listing, Sense, Wordnet, members, part_of_speech};
+use crate::inline;
+use crate::language::matches;
 use crate::xml::{Xml, escaped};
 
-/// The synsets of every lexicon in `language`.
-pub fn read(source: Source, language: &str, monitor: &Monitor) -> Result<Vec<Sense>> {
+/// The synsets of every lexicon in `language`. Those that two lexicons have at one offset are merged.
+pub fn read(source: Source, language: &str, monitor: &Monitor) -> Result<Listing> {
     let mut xml = Xml::open(source, "LexicalResource", monitor)?;
     let (mut gathered, mut others, mut defined) = (Gathered::default(), BTreeSet::new(), HashSet::new());
     let (mut wanted, mut word, mut synset) = (false, None, None::<String>);
@@ -20,7 +22,7 @@ pub fn read(source: Source, language: &str, monitor: &Monitor) -> Result<Vec<Sen
         match xml.name() {
             "Lexicon" | "LexiconExtension" => {
                 let tag = required(&xml, "language")?;
-                wanted = same_language(&tag, language);
+                wanted = matches(&tag, language);
                 others.extend((!wanted).then_some(tag));
             }
             _ if !wanted => {}
@@ -34,19 +36,26 @@ pub fn read(source: Source, language: &str, monitor: &Monitor) -> Result<Vec<Sen
             }
             "Synset" => {
                 let id = synset.insert(required(&xml, "id")?);
-                if !defined.insert(canonical_id(id).into_owned()) {
+                if !defined.insert(id.clone()) {
                     return Err(xml.error(format!("the id `{id}` is used twice")));
                 }
                 let sense = gathered.sense(id);
                 // `in` proposes a new entry of the index.
-                sense.ili = xml.attribute("ili")?.filter(|ili| ili != "in");
+                let ili = xml.attribute("ili")?.filter(|ili| ili != "in");
+                if ili.is_some() && sense.ili.is_some() && ili != sense.ili {
+                    let cause = format!(
+                        "`{id}` has the offset of another concept; give each lexicon a file of its own"
+                    );
+                    return Err(xml.error(cause));
+                }
+                sense.ili = ili.or(sense.ili.take());
                 let part = xml.attribute("partOfSpeech")?.and_then(|name| part_of_speech(&name));
                 sense.part_of_speech = part.or(sense.part_of_speech);
             }
             name @ ("Definition" | "Example") => {
                 let is_example = name == "Example";
-                let is_own = xml.attribute("language")?.is_none_or(|tag| same_language(&tag, language));
-                let text = single_spaced(xml.segment()?);
+                let is_own = xml.attribute("language")?.is_none_or(|tag| matches(&tag, language));
+                let text = single_spaced(inline::text(&mut xml)?);
                 match synset.as_ref().filter(|_| is_own && !text.is_empty()) {
                     Some(id) if is_example => gathered.sense(id).examples.push(text),
                     Some(id) => gathered.sense(id).add_definition(&text),
@@ -56,11 +65,11 @@ pub fn read(source: Source, language: &str, monitor: &Monitor) -> Result<Vec<Sen
             _ => {}
         }
     }
-    if gathered.senses.is_empty() && !others.is_empty() {
+    if gathered.listing.senses.is_empty() && !others.is_empty() {
         let cause = format!("it has no {language} lexicon, only {}", Vec::from_iter(others).join(", "));
         return Err(Error::in_file(xml.text().path(), cause));
     }
-    Ok(gathered.senses)
+    Ok(gathered.listing)
 }
 
 /// Trimmed `text` with each run of white space as one space. Most text is so already.

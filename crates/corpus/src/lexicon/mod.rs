@@ -19,6 +19,9 @@ use crate::{Lines, Side, Text, source};
 /// The bytes from which the format of a file is told.
 const HEAD: u64 = 1 << 14;
 
+/// An English wordnet with more synsets than this is no excerpt.
+const WHOLE_WORDNET: usize = 100_000;
+
 /// One meaning: a synset of a wordnet, or a sense of a dictionary.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Sense {
@@ -52,6 +55,10 @@ impl Sense {
     }
 
     fn add_definition(&mut self, text: &str) {
+        // Two lexicons of one language often give the same one.
+        if self.gloss == text {
+            return;
+        }
         let separator = if self.gloss.is_empty() || text.is_empty() { "" } else { "; " };
         self.gloss.extend([separator, text]);
     }
@@ -68,6 +75,8 @@ pub struct Lexicon {
     pub senses: Vec<Sense>,
     /// Whether it is a WordNet database, which has every synset of its parts of speech.
     pub is_database: bool,
+    /// If its offsets are not known to be those of WordNet 3.0, whose they are: a prefix or a version.
+    pub other_wordnet: Option<String>,
 }
 
 impl Lexicon {
@@ -76,8 +85,8 @@ impl Lexicon {
         if !path.is_dir() {
             return Self::read(source::open(path)?, language, monitor);
         }
-        let senses = database::read_directory(path, monitor)?;
-        Ok(Self { is_database: true, ..Self::new(language, path.display(), senses)? })
+        let Listing { senses, other_wordnet } = database::read_directory(path, monitor)?;
+        Ok(Self { is_database: true, other_wordnet, ..Self::new(language, path.display(), senses)? })
     }
 
     /// Reads WN-LMF, an OMW tab file, one `data.*` file of WordNet, or a table with the columns `id`,
@@ -87,16 +96,16 @@ impl Lexicon {
         let (head, ..) = encoding_rs::UTF_8.decode(&head);
         let (origin, lines) = (source.path.clone(), |source| Lines::new(Text::new(source)));
         let any_line = |test: fn(&str) -> bool| head.split(['\n', '\r']).any(test);
-        let senses = if head.trim_start().starts_with('<') {
+        let Listing { senses, other_wordnet } = if head.trim_start().starts_with('<') {
             lmf::read(source, language, monitor)?
         } else if any_line(omw::is_row) && !any_line(table::is_header) {
-            omw::read(lines(source), monitor)?
+            omw::read(lines(source), language, monitor)?
         } else if any_line(database::is_record) {
             database::read(lines(source))?
         } else {
             table::read(lines(source), monitor)?
         };
-        Self::new(language, origin.display(), senses)
+        Ok(Self { other_wordnet, ..Self::new(language, origin.display(), senses)? })
     }
 
     /// A lexicon of `senses`. There must be some, and their ids must differ.
@@ -109,13 +118,28 @@ impl Lexicon {
         if senses.is_empty() {
             return Err(Error::in_file(origin, "the lexicon has no sense"));
         }
-        Ok(Self { language: language.to_owned(), origin, senses, is_database: false })
+        Ok(Self { language: language.to_owned(), origin, senses, ..Self::default() })
+    }
+
+    /// The ids of the senses here and in `other` that are one concept. Where both have entries of the
+    /// Interlingual Index, those decide, since each version of WordNet has offsets of its own.
+    pub fn shared_concepts<'a>(&'a self, other: &'a Self) -> Vec<(&'a str, &'a str)> {
+        let indexed = |lexicon: &'a Self| {
+            lexicon.senses.iter().filter_map(|sense| Some((sense.ili.as_deref()?, &*sense.id)))
+        };
+        let own: HashMap<&str, &str> = indexed(self).collect();
+        let shared: Vec<_> = indexed(other).filter_map(|(ili, id)| Some((*own.get(ili)?, id))).collect();
+        if shared.iter().any(|(own, other)| own != other) {
+            return shared;
+        }
+        other.senses.iter().map(|sense| (&*sense.id, &*sense.id)).collect()
     }
 
     /// Fails if `ids`, which come from `other`, are offsets into another build of WordNet than this one.
     /// A few of those would still fit by chance, and name the wrong synsets.
     pub fn ensure_same_build<'a>(&self, ids: impl Iterator<Item = &'a str>, other: &str) -> Result<()> {
-        if self.is_database { database::ensure_same_build(self, ids, other) } else { Ok(()) }
+        let is_whole = self.is_database || self.other_wordnet.is_some() && self.senses.len() > WHOLE_WORDNET;
+        if is_whole { database::ensure_same_build(self, ids, other) } else { Ok(()) }
     }
 }
 
@@ -152,25 +176,47 @@ fn part_of_speech(name: &str) -> Option<char> {
     }
 }
 
+/// What a file lists.
+#[derive(Default)]
+struct Listing {
+    senses: Vec<Sense>,
+    other_wordnet: Option<String>,
+}
+
+impl Listing {
+    /// Notes the prefix that `id` is about to lose, unless it stands for WordNet 3.0, as the Open
+    /// Multilingual Wordnet's do. `oewn-14869913-n` is not that wordnet's `14869913-n`.
+    fn note_prefix(&mut self, id: &str) {
+        if id.len() > 10 && self.other_wordnet.is_none() {
+            let prefix = &id[..id.len() - canonical_id(id).len()];
+            let is_omw = prefix.starts_with("omw-") && !prefix.contains("31");
+            if !prefix.is_empty() && !is_omw && !prefix.contains("30") && !prefix.contains("3.0") {
+                self.other_wordnet = Some(prefix.trim_end_matches('-').to_owned());
+            }
+        }
+    }
+}
+
 /// Senses by id, in the order in which they are first named.
 #[derive(Default)]
 struct Gathered {
-    senses: Vec<Sense>,
+    listing: Listing,
     places: HashMap<String, usize>,
 }
 
 impl Gathered {
     /// The sense `id`, which is added if it is new.
     fn sense(&mut self, id: &str) -> &mut Sense {
-        let key = canonical_id(id);
+        self.listing.note_prefix(id);
+        let (key, senses) = (canonical_id(id), &mut self.listing.senses);
         // The rows of one sense mostly stand together.
-        let last = self.senses.len().checked_sub(1).filter(|&last| self.senses[last].id == key);
+        let last = senses.len().checked_sub(1).filter(|&last| senses[last].id == key);
         let place = last.or_else(|| self.places.get(&*key).copied()).unwrap_or_else(|| {
-            self.places.insert(key.into_owned(), self.senses.len());
-            self.senses.push(Sense::new(id));
-            self.senses.len() - 1
+            self.places.insert(key.into_owned(), senses.len());
+            senses.push(Sense::new(id));
+            senses.len() - 1
         });
-        &mut self.senses[place]
+        &mut senses[place]
     }
 }
 

@@ -5,31 +5,34 @@
 
 use std::io::{self, Write};
 
-use crosslsa_core::{Monitor, Result};
+use crosslsa_core::{Error, Monitor, Result};
 
-use super::{Gathered, Sense, Wordnet, canonical_id, database, members, offset_part};
+use super::{Gathered, Listing, Sense, Wordnet, canonical_id, database, members, offset_part};
 use crate::limits::COLUMNS;
 use crate::table::plain_cells;
-use crate::{Lines, Skipped};
+use crate::{Lines, Skipped, language};
 
 /// These say that the language has no word for the synset.
 const GAPS: [&str; 2] = ["GAP!", "PSEUDOGAP!"];
 
-/// The type of a row, without its language.
-fn kind(field: &str) -> &str {
-    field.split_once(':').filter(|(language, _)| *language != "lemma").map_or(field, |(_, kind)| kind)
+/// The language of a row, which may be empty, and its type.
+fn split_type(field: &str) -> (&str, &str) {
+    field.split_once(':').filter(|(language, _)| *language != "lemma").unwrap_or(("", field))
 }
 
 pub fn is_row(line: &str) -> bool {
     match &line.split('\t').map(|field| field.trim_matches([' ', '"'])).collect::<Vec<_>>()[..] {
         [id, field, _, ..] if offset_part(&canonical_id(id)).is_some() => {
-            matches!(kind(field), "lemma" | "def" | "exe")
+            matches!(split_type(field).1, "lemma" | "def" | "exe")
         }
         _ => false,
     }
 }
 
-pub fn read(mut lines: Lines, monitor: &Monitor) -> Result<Vec<Sense>> {
+/// The rows in `wanted`. A file in one language is read whatever it calls that.
+pub fn read(mut lines: Lines, wanted: &str, monitor: &Monitor) -> Result<Listing> {
+    // The language that is being gathered, and the last one that was passed over.
+    let (mut own, mut foreign) = (String::new(), String::new());
     let (mut gathered, mut gaps, mut others) = (Gathered::default(), Skipped::default(), Skipped::default());
     while let Some((number, line)) = lines.next_line()? {
         match &Vec::from_iter(plain_cells(line.trim(), b'\t').take(COLUMNS))[..] {
@@ -38,7 +41,19 @@ pub fn read(mut lines: Lines, monitor: &Monitor) -> Result<Vec<Sense>> {
             [id, field, third, rest @ ..] if offset_part(&canonical_id(id)).is_some() => {
                 // Some files leave the ordinal out.
                 let text = || if rest.is_empty() { third.to_string() } else { rest.join(" ") };
-                match kind(field) {
+                let (tag, kind) = split_type(field);
+                if !tag.is_empty() && tag != own && tag != foreign {
+                    if own.is_empty() {
+                        own = tag.to_owned();
+                    } else if language::matches(tag, wanted) && !language::matches(&own, wanted) {
+                        foreign = std::mem::replace(&mut own, tag.to_owned());
+                        gathered = Gathered::default();
+                    } else {
+                        foreign = tag.to_owned();
+                    }
+                }
+                match kind {
+                    _ if !tag.is_empty() && tag != own => {}
                     "lemma" if GAPS.contains(&&**third) => gaps.add(format_args!("line {number}")),
                     "lemma" => gathered.sense(id).add_word(third),
                     "def" => gathered.sense(id).add_definition(&text()),
@@ -49,9 +64,18 @@ pub fn read(mut lines: Lines, monitor: &Monitor) -> Result<Vec<Sense>> {
             _ => return Err(lines.error("expected `offset-pos`, a type and a value, with tabs between them")),
         }
     }
+    if !foreign.is_empty() && !language::matches(&own, wanted) {
+        return Err(Error::in_file(
+            lines.path(),
+            format!("it has rows in {own} and {foreign}, and none in {wanted}"),
+        ));
+    }
+    if !foreign.is_empty() {
+        monitor.notice(format!("{}: only the rows in {own} are read", lines.path().display()));
+    }
     gaps.report(monitor, lines.path().display(), "lemma", "marking a lexical gap");
     others.report(monitor, lines.path().display(), "row", "of another type than lemma, def or exe");
-    Ok(gathered.senses)
+    Ok(gathered.listing)
 }
 
 /// Writes the words of each synset, and the gloss and examples of its best sense.
@@ -64,6 +88,12 @@ pub fn write_omw(out: &mut dyn Write, wordnet: &Wordnet) -> io::Result<()> {
             concept.id
         );
         return Err(io::Error::other(cause));
+    }
+    if let Some(other) = &wordnet.source.other_wordnet {
+        return Err(io::Error::other(format!(
+            "OMW tab needs the offsets of WordNet 3.0, and {origin} has those of `{other}`; write WN-LMF, which \
+             keeps each concept's ILI (offsets that are 3.0's may have the prefix `omw-`, or none)"
+        )));
     }
     if database::is_rebuilt(wordnet.source) {
         let cause =

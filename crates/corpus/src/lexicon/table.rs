@@ -3,7 +3,7 @@
 use crosslsa_core::{Monitor, Result};
 use foldhash::{HashMap, HashMapExt};
 
-use super::{Sense, part_of_speech};
+use super::{Listing, Sense, part_of_speech};
 use crate::table::column;
 use crate::{Lines, Records, Skipped};
 
@@ -13,7 +13,7 @@ pub fn is_header(line: &str) -> bool {
     column(&cells, "id").and(column(&cells, "words")).is_some()
 }
 
-pub fn read(lines: Lines, monitor: &Monitor) -> Result<Vec<Sense>> {
+pub fn read(lines: Lines, monitor: &Monitor) -> Result<Listing> {
     let origin = lines.path().display().to_string();
     let (mut records, [id, words]) = Records::new(lines, ["id", "words"], monitor)?;
     let optional = |names: [&str; 2]| names.iter().find_map(|name| records.column(name));
@@ -25,9 +25,10 @@ pub fn read(lines: Lines, monitor: &Monitor) -> Result<Vec<Sense>> {
         ));
     }
     let (mut senses, mut places, mut repeats) = (Vec::<Sense>::new(), HashMap::new(), Skipped::default());
-    let mut blank = Skipped::default();
+    let (mut blank, mut listing) = (Skipped::default(), Listing::default());
     while let Some(record) = records.next().transpose()? {
         let items = |column| record.get(column).split('|').map(str::trim).filter(|item| !item.is_empty());
+        listing.note_prefix(record.get(id));
         let mut sense = Sense::new(record.get(id));
         items(Some(words)).for_each(|word| sense.add_word(word));
         sense.add_definition(record.get(gloss));
@@ -52,5 +53,5 @@ pub fn read(lines: Lines, monitor: &Monitor) -> Result<Vec<Sense>> {
     }
     blank.report(monitor, &origin, "row", "with no words, gloss or examples");
     repeats.report(monitor, origin, "row", "repeating an earlier one");
-    Ok(senses)
+    Ok(Listing { senses, ..listing })
 }

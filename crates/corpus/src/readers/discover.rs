@@ -1,58 +1,90 @@
 //! The languages of a file, for a user who named none.
 
+use std::cmp::Reverse;
+
 use crosslsa_core::primary_language;
 
-use super::languages::{Naming, list, tag_length, unnamed_side};
-use super::units::Unit;
+use super::languages::{list, unnamed_side};
+use super::units::{Naming, Tags, Unit};
+use crate::language::{self, tag_length};
 
-/// The languages that most units of `sample` have, among the `candidates`, which index `names`.
-pub(super) fn discover(
-    names: &[String],
-    candidates: &[usize],
-    sample: &[Unit],
-    naming: Naming,
-) -> Result<Vec<String>, String> {
+/// Those of the `candidates`, which index the names of `file`, that are the tags of languages.
+pub(super) fn language_tags(file: &Tags, candidates: &[usize]) -> Vec<usize> {
+    let names = &file.names;
     let mut tags: Vec<usize> =
         candidates.iter().copied().filter(|&tag| unnamed_side(&names[tag]).is_none()).collect();
-    if naming == Naming::Fields {
+    if file.naming == Naming::Fields {
         // `url` and `key` have the form of a tag too, so three letters count only where two are lacking.
         let short = tags.iter().filter(|&&tag| tag_length(&names[tag]) == Some(2)).count();
         tags.retain(|&tag| tag_length(&names[tag]).is_some_and(|length| length == 2 || short < 2));
+        // Beside `en`, `en-notes` is no variant of it.
+        let all = tags.clone();
+        tags.retain(|&tag| {
+            let (name, primary) = (&names[tag], primary_language(&names[tag]));
+            name.split('-').skip(1).all(|subtag| subtag.len() <= 4)
+                || !all.iter().any(|&other| names[other].eq_ignore_ascii_case(&primary))
+        });
     }
-    // The order is that of the first unit, whatever tags a reader has met and set aside.
-    tags.sort_by_key(|tag| sample[0].texts.iter().position(|(other, _)| other == tag).unwrap_or(usize::MAX));
+    tags
+}
 
-    let mut uses = vec![0; names.len()];
-    for (tag, text) in sample.iter().flat_map(|unit| &unit.texts) {
-        uses[*tag] += usize::from(!text.is_empty());
-    }
-    let (labels, mut counts) = (labels(names, &tags, sample), Vec::<(&String, usize)>::new());
-    for tag in tags {
-        match counts.iter_mut().find(|(label, _)| label.eq_ignore_ascii_case(&labels[tag])) {
-            Some((_, count)) => *count += uses[tag],
-            None => counts.push((&labels[tag], uses[tag])),
+/// The languages that most units of `sample` have, among `tags`.
+pub(super) fn discover(file: &Tags, tags: &[usize], sample: &[Unit]) -> Result<Vec<String>, String> {
+    let labels = labels(&file.names, tags, sample);
+    let present = |unit: &Unit| -> Vec<&String> {
+        let texts = unit.texts.iter().filter(|(_, text)| !text.is_empty());
+        texts.filter_map(|(tag, _)| labels[*tag].as_ref()).collect()
+    };
+    let mut counts = Vec::<(&String, usize)>::new();
+    let listed = labels.iter().flatten().map(|label| (label, 0));
+    for (label, uses) in listed.chain(sample.iter().flat_map(present).map(|label| (label, 1))) {
+        match counts.iter_mut().find(|(other, _)| other.eq_ignore_ascii_case(label)) {
+            Some((_, count)) => *count += uses,
+            None => counts.push((label, uses)),
         }
     }
     let mut descending: Vec<usize> = counts.iter().map(|&(_, count)| count).collect();
     descending.sort_unstable_by(|a, b| b.cmp(a));
     let second = descending.get(1).ok_or_else(|| {
-        format!("two languages are needed, and the file has {}; name them with --langs", list(names))
+        format!("two languages are needed, and the file has {}; name them with --langs", list(&file.names))
     })?;
     // A segment needs every language, so a rare one would cost most of the corpus.
-    Ok(counts.into_iter().filter(|(_, count)| 2 * count >= *second).map(|(label, _)| label.clone()).collect())
+    counts.retain(|(_, count)| 2 * count >= *second);
+    let mut languages: Vec<String> = counts.into_iter().map(|(label, _)| label.clone()).collect();
+
+    // The source comes first. The others are in the order of the first unit that has the most of them.
+    let position = |labels: &[&String], language: &str| {
+        labels.iter().position(|label| label.eq_ignore_ascii_case(language))
+    };
+    let held =
+        |labels: &[&String]| languages.iter().filter_map(|language| position(labels, language)).count();
+    let fullest = sample.iter().map(present).min_by_key(|labels| Reverse(held(labels))).unwrap_or_default();
+    languages.sort_by_key(|language| position(&fullest, language).unwrap_or(usize::MAX));
+    if let Some(source) = file.source.as_ref().and_then(|source| language::find(&languages, source)) {
+        languages[..=source].rotate_right(1);
+    }
+    Ok(languages)
 }
 
-/// Each name without its region, unless that tells two of the `tags` in one unit apart.
-fn labels(names: &[String], tags: &[usize], sample: &[Unit]) -> Vec<String> {
-    let primaries: Vec<String> = names.iter().map(|name| primary_language(name)).collect();
-    let mut labels = primaries.clone();
+/// What each of `tags` is called in the corpus: its language alone, unless the file has that in two scripts,
+/// or one unit has it twice.
+fn labels(names: &[String], tags: &[usize], sample: &[Unit]) -> Vec<Option<String>> {
+    let languages: Vec<String> = names.iter().map(|name| language::canonical(name)).collect();
+    let scripts: Vec<_> = names.iter().map(|name| language::script(name)).collect();
+    let mut labels = vec![None; names.len()];
+    for &tag in tags {
+        let mut kin = tags.iter().copied().filter(|&other| languages[other] == languages[tag]);
+        let has_two_scripts = kin.clone().any(|other| scripts[other] != scripts[tag]);
+        let first = &names[kin.find(|&other| scripts[other] == scripts[tag]).unwrap_or(tag)];
+        labels[tag] = Some(if has_two_scripts { first.clone() } else { primary_language(first) });
+    }
     for unit in sample {
         let mut present: Vec<usize> =
-            unit.texts.iter().map(|&(tag, _)| tag).filter(|tag| tags.contains(tag)).collect();
-        present.sort_by_key(|&tag| (&primaries[tag], tag));
+            unit.texts.iter().map(|&(tag, _)| tag).filter(|&tag| labels[tag].is_some()).collect();
+        present.sort_by_key(|&tag| (&languages[tag], tag));
         present.dedup();
-        let twins = present.chunk_by(|&a, &b| primaries[a] == primaries[b]).filter(|group| group.len() > 1);
-        twins.flatten().for_each(|&tag| labels[tag].clone_from(&names[tag]));
+        let twins = present.chunk_by(|&a, &b| languages[a] == languages[b]).filter(|group| group.len() > 1);
+        twins.flatten().for_each(|&tag| labels[tag] = Some(names[tag].clone()));
     }
     labels
 }

@@ -9,8 +9,7 @@ use serde::{Deserialize, Deserializer};
 use serde_json::Value;
 
 use super::Format;
-use super::languages::Naming;
-use super::units::{self, Tags, Unit};
+use super::units::{self, Naming, Tags, Unit};
 use crate::{Lines, Text};
 
 pub(super) const FORMAT: Format = Format {
@@ -21,9 +20,9 @@ pub(super) const FORMAT: Format = Format {
 };
 
 fn read(source: Source, wanted: &[String], monitor: &Monitor) -> Result<Corpus> {
-    let tags = Tags::new(&source.path);
+    let tags = Tags::new(&source.path, Naming::Fields);
     let mut lines = Lines::new(Text::new(source));
-    units::corpus(tags, Naming::Fields, wanted, monitor, move |tags| {
+    units::corpus(tags, wanted, monitor, move |tags| {
         while let Some((_, line)) = lines.next_line()? {
             if line.trim_start().is_empty() {
                 continue;
@@ -68,7 +67,7 @@ impl<'de> Visitor<'de> for Object<'_> {
         while let Some(Key(key)) = members.next_key()? {
             // Hugging Face data sets nest the languages under this key. An `id` beside it is the row's.
             if key == "translation" {
-                self.unit.texts.retain(|&(tag, _)| self.tags.name(tag) != "id");
+                self.unit.texts.retain(|&(tag, _)| self.tags.names[tag] != "id");
                 members.next_value_seed(Object { tags: self.tags, unit: self.unit })?;
                 nested = true;
                 continue;

@@ -1,29 +1,27 @@
 //! Which tags, columns or keys of a file are which languages.
 
-use crosslsa_core::{Segment, same_language};
+use crosslsa_core::{Code, Key, Segment};
+use icu_locale::subtags::Script;
 
-use super::discover::discover;
-use super::units::Unit;
+use super::discover::{discover, language_tags};
+use super::fields::Fields;
+use super::keys::Keys;
+use super::units::{self, Naming, Tags, Unit};
+use crate::documents::is_document_field;
+use crate::language;
 
 /// The tags of two sides whose languages the file does not name.
 pub(super) const SOURCE: &str = "source";
 pub(super) const TARGET: &str = "target";
 
-/// What the tags of a format are.
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Naming {
-    /// Language tags, in any spelling from one unit to the next.
-    Tags,
-    /// Column names or keys, of which only some are languages.
-    Fields,
-}
-
 #[derive(Clone, Copy, PartialEq)]
 enum Role {
     /// The text of the language at this index.
     Exact(usize),
-    /// The same, under a longer or shorter tag, which an exact one overrides.
+    /// The same, under a tag that only matches it, which an exact one overrides.
     Loose(usize),
+    /// A language of the corpus in another script, which is not mixed in.
+    OtherScript,
     Document,
     Unused,
 }
@@ -31,27 +29,15 @@ enum Role {
 /// The languages of a corpus, and the part that each tag plays in it.
 pub(super) struct Choice {
     languages: Vec<String>,
+    /// The script of each language, from its first text on.
+    scripts: Vec<Option<Script>>,
     roles: Vec<Role>,
     naming: Naming,
     /// Whether the user named the languages.
     asked: bool,
-}
-
-/// The length of the primary subtag, if `name` has the form of a language tag, such as `en` or `zh-Hant`.
-pub(crate) fn tag_length(name: &str) -> Option<usize> {
-    let mut subtags = name.split(['-', '_']);
-    let primary = subtags.next()?;
-    let is_subtag =
-        |part: &str| (1..=4).contains(&part.len()) && part.bytes().all(|b| b.is_ascii_alphanumeric());
-    let is_primary = (2..=3).contains(&primary.len()) && primary.bytes().all(|b| b.is_ascii_alphabetic());
-    (is_primary && subtags.all(is_subtag)).then_some(primary.len())
-}
-
-/// Which of `tags` is the language `wanted`: the same tag if there is one, or else a longer or shorter.
-pub(crate) fn find_language(tags: &[impl AsRef<str>], wanted: &str) -> Option<usize> {
-    let matches = |tag: &str| same_language(tag, wanted).then_some(tag.len() != wanted.len());
-    let found = tags.iter().enumerate().filter_map(|(index, tag)| Some((matches(tag.as_ref())?, index)));
-    found.min().map(|(_, index)| index)
+    keys: Option<Keys>,
+    /// What was decided on little evidence, for the user to know.
+    pub doubt: Option<String>,
 }
 
 /// 0 for a name that means the source side, and 1 for the target.
@@ -61,38 +47,52 @@ pub(super) fn unnamed_side(name: &str) -> Option<usize> {
         .position(|names| names.iter().any(|one| one.eq_ignore_ascii_case(name)))
 }
 
-fn is_document(name: &str) -> bool {
-    ["document", "documentid", "doc", "docid"].contains(&&*name.to_lowercase().replace([' ', '_', '-'], ""))
-}
-
-/// Whether a field holds numbers or row ids. `id` is also Indonesian, and `no` Norwegian.
-fn holds_no_text(name: &str, values: &[&str]) -> bool {
-    let is_number = |value: &&str| !value.contains(char::is_alphabetic);
-    let is_id = |value: &&str| value.contains(|c: char| c.is_ascii_digit()) && !value.contains(' ');
-    let may_be_ids = ["id", "no", "nr"].iter().any(|one| one.eq_ignore_ascii_case(name));
-    !values.is_empty() && (values.iter().all(is_number) || may_be_ids && values.iter().all(is_id))
-}
-
 impl Choice {
     /// Chooses from the first units of a file. The error is a cause, for the caller to place.
-    pub fn new(names: &[String], sample: &[Unit], naming: Naming, wanted: &[String]) -> Result<Self, String> {
-        let mut values = vec![Vec::new(); names.len()];
-        for (tag, text) in sample.iter().flat_map(|unit| &unit.texts).filter(|(_, text)| !text.is_empty()) {
-            values[*tag].push(text.as_str());
-        }
-        let is_text = |&tag: &usize| {
-            naming == Naming::Tags || !is_document(&names[tag]) && !holds_no_text(&names[tag], &values[tag])
+    pub fn new(file: &Tags, sample: &[Unit], wanted: &[String]) -> Result<Self, String> {
+        let (names, naming, asked) = (&file.names[..], file.naming, !wanted.is_empty());
+        let fields = match naming {
+            Naming::Fields => Fields::new(names, sample, asked),
+            _ => Fields { texts: (0..names.len()).collect(), key: None, doubtful: None },
         };
-        let candidates: Vec<usize> = (0..names.len()).filter(is_text).collect();
-        let languages =
-            if wanted.is_empty() { discover(names, &candidates, sample, naming)? } else { wanted.to_vec() };
-        let mut choice = Self { languages, roles: Vec::new(), naming, asked: !wanted.is_empty() };
-        choice.extend(names);
+        let tags = language_tags(file, &fields.texts);
+        let languages = if asked { wanted.to_vec() } else { discover(file, &tags, sample)? };
+        let keys = if units::is_side(wanted) { Keys::new(file, &tags, fields.key, sample) } else { None };
+        let doubt = fields.doubtful.map(|tag| {
+            format!("`{}` is read as a language; if it holds keys, name the others with --langs", names[tag])
+        });
+        let scripts = vec![None; languages.len()];
+        let mut choice = Self { languages, scripts, roles: Vec::new(), naming, asked, keys, doubt };
         if naming == Naming::Fields {
-            choice.keep_one_field_each(names, &candidates)?;
+            choice.extend(names);
+            choice.keep_one_field_each(names, &fields.texts)?;
+        } else {
+            choice.choose_scripts(names)?;
+            choice.extend(names);
         }
         choice.name_the_unnamed(names);
         Ok(choice)
+    }
+
+    /// Where the file has a language in two scripts, its tag must tell which one is meant.
+    fn choose_scripts(&mut self, names: &[String]) -> Result<(), String> {
+        let places: Vec<_> = names.iter().map(|name| language::find(&self.languages, name)).collect();
+        for (index, wanted) in self.languages.iter().enumerate() {
+            let own: Vec<&String> = names
+                .iter()
+                .zip(&places)
+                .filter(|(_, place)| **place == Some(index))
+                .map(|(name, _)| name)
+                .collect();
+            if own.iter().all(|name| language::script(name) == language::script(own[0])) {
+                continue;
+            }
+            if language::is_bare(wanted) && !own.iter().any(|name| language::is_same_tag(name, wanted)) {
+                return Err(format!("the file has {wanted} in two scripts; name one of {}", list(own)));
+            }
+            self.scripts[index] = language::script(wanted);
+        }
+        Ok(())
     }
 
     pub fn languages(&self) -> &[String] {
@@ -100,15 +100,32 @@ impl Choice {
     }
 
     /// Gives each new tag its role.
-    fn extend(&mut self, names: &[String]) {
+    pub fn extend(&mut self, names: &[String]) {
         for name in &names[self.roles.len()..] {
-            self.roles.push(match find_language(&self.languages, name) {
-                Some(language) if self.languages[language].len() == name.len() => Role::Exact(language),
-                Some(language) => Role::Loose(language),
-                None if is_document(name) => Role::Document,
+            let role = match language::find(&self.languages, name) {
+                Some(index) if self.naming != Naming::Fields && !self.admit_script(index, name) => {
+                    Role::OtherScript
+                }
+                Some(index) if language::is_same_tag(&self.languages[index], name) => Role::Exact(index),
+                Some(index) => Role::Loose(index),
+                None if is_document_field(name) => Role::Document,
                 None => Role::Unused,
-            });
+            };
+            self.roles.push(role);
         }
+    }
+
+    fn admit_script(&mut self, index: usize, tag: &str) -> bool {
+        language::script(tag).is_none_or(|script| *self.scripts[index].get_or_insert(script) == script)
+    }
+
+    /// Whether the values of `tag` are text in some language.
+    pub fn is_text(&self, tag: usize) -> bool {
+        self.naming != Naming::Fields || matches!(self.roles[tag], Role::Exact(_) | Role::Loose(_))
+    }
+
+    pub fn key(&self, unit: &Unit) -> Option<Box<Key>> {
+        self.keys.as_ref().map(|keys| Box::new(keys.of(unit)))
     }
 
     fn tags_of(&self, language: usize) -> impl Iterator<Item = usize> {
@@ -141,7 +158,7 @@ impl Choice {
         let tags = match (side(0), side(1), self.naming) {
             (Some(source), Some(target), _) => vec![source, target],
             // A lone field called `source` says where a text came from.
-            (source, target, Naming::Tags) => source.or(target).into_iter().collect(),
+            (source, target, Naming::Tags | Naming::Catalogue) => source.or(target).into_iter().collect(),
             _ => Vec::new(),
         };
         if tags.len() == missing.len() {
@@ -154,23 +171,34 @@ impl Choice {
     }
 
     /// The texts of `unit` in the order of the languages, blank where it lacks one.
-    pub fn select(&mut self, names: &[String], unit: Unit) -> Segment {
-        self.extend(names);
-        let (mut texts, mut document) = (vec![String::new(); self.languages.len()], unit.document);
+    pub fn select(&self, unit: Unit) -> Segment {
+        let Unit { mut codes, mut document, .. } = unit;
+        let mut texts = vec![String::new(); self.languages.len()];
+        // The tag that each language's text is taken from, which only the codes need.
+        let mut taken = vec![None; if codes.is_empty() { 0 } else { texts.len() }];
         for (tag, text) in unit.texts.into_iter().filter(|(_, text)| !text.is_empty()) {
-            match self.roles[tag] {
-                Role::Exact(language) => texts[language] = text,
-                Role::Loose(language) if texts[language].is_empty() => texts[language] = text,
-                Role::Document => document = Some(text),
-                _ => {}
+            let language = match self.roles[tag] {
+                Role::Exact(language) => language,
+                Role::Loose(language) if texts[language].is_empty() => language,
+                Role::Document => {
+                    document = Some(text);
+                    continue;
+                }
+                _ => continue,
+            };
+            texts[language] = text;
+            if let Some(taken) = taken.get_mut(language) {
+                *taken = Some(tag);
             }
         }
-        Segment { document, texts, ..Segment::default() }
+        let place =
+            |code: Code| Some(Code { side: taken.iter().position(|&tag| tag == Some(code.side))?, ..code });
+        codes = codes.into_iter().filter_map(place).collect();
+        Segment { document, texts, codes, ..Segment::default() }
     }
 
     /// At the end of the file: fails if a language never came, or lists the tags left out unasked.
-    pub fn finish(&mut self, names: &[String]) -> Result<String, String> {
-        self.extend(names);
+    pub fn finish(&self, names: &[String]) -> Result<String, String> {
         if let Some(language) = self.missing().next() {
             return Err(format!(
                 "there is no {} text; the file has {}",
@@ -178,7 +206,8 @@ impl Choice {
                 list(names)
             ));
         }
-        let unused = names.iter().zip(&self.roles).filter(|(_, role)| !self.asked && **role == Role::Unused);
+        let is_unasked = |role: Role| role == Role::OtherScript || !self.asked && role == Role::Unused;
+        let unused = names.iter().zip(&self.roles).filter(|(_, role)| is_unasked(**role));
         Ok(list(unused.map(|(name, _)| name)))
     }
 }

@@ -1,8 +1,11 @@
 //! The built-in readers, one format a file.
 
+mod accelerators;
 mod discover;
+mod fields;
 mod html;
 mod jsonl;
+mod keys;
 mod languages;
 mod lines;
 mod opus;
@@ -16,7 +19,7 @@ mod xliff;
 use std::path::Path;
 
 use crosslsa_core::{Component, Corpus, Error, Instance, Monitor, Reader, Registry, Result, Source, Spec};
-pub(crate) use languages::{find_language, tag_length};
+use encoding_rs::Encoding;
 
 use crate::source;
 
@@ -67,6 +70,15 @@ fn only_side(source: &Source, languages: &[String]) -> Result<(String, String)> 
         [language] => Ok((language.clone(), source.path.display().to_string())),
         _ => Err(Error::in_file(&source.path, "this format holds one language; give it, as in en=PATH")),
     }
+}
+
+/// The encoding that a media type such as `text/html; charset=UTF-8` names.
+fn charset_parameter(media_type: &str) -> Option<&'static Encoding> {
+    let mut parameters = media_type.split(';').filter_map(|parameter| parameter.split_once('='));
+    // The semicolon is often left out.
+    let (_, label) =
+        parameters.find(|(name, _)| name.trim_end().to_ascii_lowercase().ends_with("charset"))?;
+    Encoding::for_label(label.trim_matches([' ', '"', '\'']).as_bytes())
 }
 
 /// Every registered reader with its default settings, to be found by a file's extension.

@@ -8,8 +8,8 @@ use crosslsa_core::{Corpus, Error, Monitor, Result, Source};
 use zip::result::{ZipError, ZipResult};
 use zip::{CompressionMethod, ZipArchive};
 
-use super::{Format, find_language, lines};
-use crate::{align, source};
+use super::{Format, lines};
+use crate::{align, language, source};
 
 pub(super) const FORMAT: Format =
     Format { name: "opus", summary: "An OPUS download: a zip of two line files", extensions: &["zip"], read };
@@ -31,7 +31,7 @@ fn read(Source { path, .. }: Source, wanted: &[String], monitor: &Monitor) -> Re
     let languages = if wanted.is_empty() { &[first.to_owned(), second.to_owned()] } else { wanted };
     let mut sides = Vec::new();
     for language in languages {
-        let index = find_language(&[first, second], language).ok_or_else(|| {
+        let index = language::find(&[first, second], language).ok_or_else(|| {
             Error::in_file(&path, format!("there is no {language} text; the file has {first}, {second}"))
         })?;
         let (_, name) = members[index];
@@ -39,7 +39,10 @@ fn read(Source { path, .. }: Source, wanted: &[String], monitor: &Monitor) -> Re
             source::decompress(&path.join(name), member(&mut archive, &path, name).map_err(failed)?)?;
         sides.push((lines::FORMAT.read)(content, std::slice::from_ref(language), monitor)?);
     }
-    sides.into_iter().reduce(align::join).ok_or_else(|| Error::invalid("no language is given"))
+    sides
+        .into_iter()
+        .reduce(|left, right| align::join(left, right, monitor))
+        .ok_or_else(|| Error::invalid("no language is given"))
 }
 
 /// Which of the pair the member `name` is, and its language.

@@ -3,8 +3,9 @@
 use crosslsa_core::{Corpus, Monitor, Result, Source, same_language};
 
 use super::Format;
-use super::languages::{Naming, tag_length, unnamed_side};
-use super::units::{self, Tags, Unit};
+use super::languages::unnamed_side;
+use super::units::{self, Naming, Tags, Unit};
+use crate::language::{self, tag_length};
 use crate::table::{Head, Layout, filled};
 use crate::{Lines, Text};
 
@@ -19,7 +20,7 @@ pub(super) const CSV: Format = Format {
 };
 
 fn read(source: Source, wanted: &[String], monitor: &Monitor) -> Result<Corpus> {
-    let (mut tags, file) = (Tags::new(&source.path), source.path.display().to_string());
+    let (mut tags, file) = (Tags::new(&source.path, Naming::Fields), source.path.display().to_string());
     let head = Head::read(Lines::new(Text::new(source)), b"\t;,")?;
     let layout = with_header(&head, wanted)
         .or_else(|| head.without_header().filter(|layout| layout.width == wanted.len()))
@@ -35,9 +36,9 @@ fn read(source: Source, wanted: &[String], monitor: &Monitor) -> Result<Corpus> 
     };
     names.iter().try_for_each(|name| tags.push(name).map(drop))?;
     let mut rows = head.into_rows(layout, monitor);
-    units::corpus(tags, Naming::Fields, wanted, monitor, move |_| {
+    units::corpus(tags, wanted, monitor, move |_| {
         let texts = rows.next_row()?.map(|row| row.cells.into_iter().enumerate().collect());
-        Ok(texts.map(|texts| Unit { texts, document: None }))
+        Ok(texts.map(|texts| Unit { texts, ..Unit::default() }))
     })
 }
 
@@ -52,7 +53,7 @@ fn with_header(head: &Head, wanted: &[String]) -> Option<Layout> {
             .or_else(|| head.guess_header(|row| tags(row, 3) >= 2));
     }
     let names_all = |row: &[String]| {
-        wanted.iter().all(|language| row.iter().any(|cell| same_language(cell, language)))
+        wanted.iter().all(|wanted| row.iter().any(|cell| same_language(cell, wanted)))
             || [0, 1].iter().all(|&side| row.iter().any(|cell| unnamed_side(cell) == Some(side)))
     };
     // A header that lacks a language must not pass for the first row of a table without one.
@@ -60,7 +61,11 @@ fn with_header(head: &Head, wanted: &[String]) -> Option<Layout> {
         let is_wanted = |cell: &String| wanted.iter().any(|language| language.eq_ignore_ascii_case(cell));
         filled(row) >= 2 && (tags(row, 2) == filled(row) || row.iter().any(is_wanted))
     };
-    head.find_header(names_all).or_else(|| head.guess_header(names_others))
+    // `eng` is English, but `cat` in a row of words is not Catalan.
+    let names_aliases = |row: &[String]| wanted.iter().all(|wanted| language::find(row, wanted).is_some());
+    head.find_header(names_all)
+        .or_else(|| head.guess_header(names_aliases))
+        .or_else(|| head.guess_header(names_others))
 }
 
 fn missing_header(wanted: &[String]) -> String {

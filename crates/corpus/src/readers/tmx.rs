@@ -1,32 +1,30 @@
 //! TMX translation memories, versions 1.1 to 1.4.
 
-use crosslsa_core::{Corpus, Monitor, Result, Source, same_language};
+use crosslsa_core::{Corpus, Monitor, Result, Source};
 
 use super::Format;
-use super::languages::Naming;
-use super::units::{self, Tags, Unit};
+use super::units::{self, Naming, Tags, Unit};
+use crate::inline::{self, Inline};
 use crate::xml::Xml;
 
 pub(super) const FORMAT: Format =
     Format { name: "tmx", summary: "TMX translation memory", extensions: &["tmx"], read };
 
 fn read(source: Source, wanted: &[String], monitor: &Monitor) -> Result<Corpus> {
-    let tags = Tags::new(&source.path);
+    let (tags, is_side) = (Tags::new(&source.path, Naming::Tags), units::is_side(wanted));
     let mut xml = Xml::open(source, "tmx", monitor)?;
-    let mut source_language: Option<String> = None;
-    units::corpus(tags, Naming::Tags, wanted, monitor, move |tags| {
+    let mut is_first = true;
+    units::corpus(tags, wanted, monitor, move |tags| {
         while xml.next_element()? {
-            match xml.name() {
-                "header" => source_language = xml.attribute("srclang")?,
-                "tu" => {
-                    let mut unit = read_unit(&mut xml, tags)?;
-                    // The first unit sets the order of the languages.
-                    if let Some(source) = source_language.take() {
-                        unit.texts.sort_by_key(|&(tag, _)| !same_language(tags.name(tag), &source));
-                    }
-                    return Ok(Some(unit));
-                }
-                _ => {}
+            let is_unit = xml.name() == "tu";
+            // The header names the source language, or leaves that to each unit.
+            if is_first && tags.source.is_none() {
+                tags.source = xml.attribute("srclang")?.filter(|language| language != "*all*");
+            }
+            if is_unit {
+                is_first = false;
+                let id = if is_side { xml.attribute("tuid")? } else { None };
+                return Ok(Some(Unit { context: id.unwrap_or_default(), ..read_unit(&mut xml, tags)? }));
             }
         }
         Ok(None)
@@ -34,7 +32,7 @@ fn read(source: Source, wanted: &[String], monitor: &Monitor) -> Result<Corpus> 
 }
 
 fn read_unit(xml: &mut Xml, tags: &mut Tags) -> Result<Unit> {
-    let mut unit = Unit::default();
+    let (mut unit, mut inline) = (Unit::default(), Inline::default());
     while xml.next_child()? {
         match xml.name() {
             "tuv" => {
@@ -43,10 +41,14 @@ fn read_unit(xml: &mut Xml, tags: &mut Tags) -> Result<Unit> {
                     None => xml.attribute("lang")?.ok_or_else(|| xml.error("this <tuv> has no xml:lang"))?,
                 };
                 // Reading the `tuv` rather than its `seg` also serves files that leave `seg` out.
-                unit.texts.push((tags.index(&language)?, xml.segment()?));
+                let (tag, text) = (tags.index(&language)?, inline.read(xml)?);
+                // A second text in one language is an alternative to the first.
+                if !text.text.is_empty() && unit.text(tag).is_empty() {
+                    unit.push(tag, text);
+                }
             }
             "prop" if xml.attribute("type")?.as_deref() == Some("x-document") => {
-                unit.document = Some(xml.segment()?).filter(|document| !document.is_empty());
+                unit.document = Some(inline::text(xml)?).filter(|document| !document.is_empty());
             }
             _ => xml.skip()?,
         }

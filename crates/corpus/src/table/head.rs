@@ -10,8 +10,11 @@ use super::Rows;
 use super::splitter::Splitter;
 use crate::{Lines, Skipped};
 
-/// How many lines are searched for a header. A run of blank ones counts as one.
+/// How many lines are searched for a header.
 const LINES: usize = 30;
+
+/// How many, with the blank ones among them.
+const BLANK_LINES: usize = 10_000;
 
 /// A table of which only the first lines have been read.
 pub(crate) struct Head {
@@ -35,14 +38,15 @@ pub(crate) struct Layout {
 impl Head {
     pub fn read(mut lines: Lines, delimiters: &'static [u8]) -> Result<Self> {
         let mut first = VecDeque::<(u64, String)>::new();
-        while first.len() < LINES
+        let mut filled = 0;
+        while filled < LINES
+            && first.len() < BLANK_LINES
             && let Some(line) = lines.next().transpose()?
         {
-            if !is_blank(&line.1) || first.back().is_some_and(|(_, last)| !is_blank(last)) {
-                first.push_back(line);
-            }
+            filled += usize::from(!is_blank(&line.1));
+            first.push_back(line);
         }
-        if first.is_empty() {
+        if filled == 0 {
             return Err(Error::in_file(lines.path(), "the file is empty"));
         }
         Ok(Self { first, rest: lines, delimiters })
@@ -50,7 +54,14 @@ impl Head {
 
     /// The error for a table that has no usable layout.
     pub fn error(&self, cause: impl Display) -> Error {
-        let start: String = self.first[0].1.chars().take(80).collect();
+        let start: String = self
+            .first
+            .iter()
+            .find(|(_, line)| !is_blank(line))
+            .map_or("", |(_, line)| line)
+            .chars()
+            .take(80)
+            .collect();
         Error::in_file(self.rest.path(), format!("{cause}; the file starts `{}`", start.replace('\t', " ")))
     }
 

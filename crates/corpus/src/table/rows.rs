@@ -14,7 +14,7 @@ use crate::{Lines, Record};
 /// The most blank lines that are looked past, to see whether a quoted cell goes on.
 const BLANK_RUN: usize = 30;
 
-/// The rows of a table, without its header and the blank ones.
+/// The rows of a table, without its header and the blank ones. In a lone column a blank holds its place.
 pub(crate) struct Rows {
     /// Lines that have been looked at but not used. They come before `lines`.
     ahead: VecDeque<(u64, String)>,
@@ -51,8 +51,12 @@ impl Rows {
             if cells.len() > COLUMNS {
                 return Err(limits::exceeded(self.path(), line, format!("a row may have {COLUMNS} cells")));
             }
-            let Some(last) = cells.iter().rposition(|cell| !cell.is_empty()) else { continue };
             let width = self.layout.width;
+            let last = match cells.iter().rposition(|cell| !cell.is_empty()) {
+                Some(last) => last,
+                None if width == 1 => 0,
+                None => continue,
+            };
             if last >= width {
                 let cause = format!(
                     "this row has {} cells where {width} are expected; quote a text that holds the delimiter",
@@ -87,8 +91,15 @@ impl Rows {
             return Ok(true);
         }
         let is_full = |text: &str| memchr_iter(b'\t', text.as_bytes()).count() + 1 == width;
-        if delimiter != b'\t' || !is_full(&self.text) {
+        if delimiter != b'\t' {
             return Ok(false);
+        }
+        if !is_full(&self.text) {
+            // A short row is quoted only if every quotation in it is a whole cell, or the start of a last one.
+            return Ok(!matches!(
+                quoting(&self.text, b'\t'),
+                Quoting::Closed | Quoting::Open { holds_delimiter: false }
+            ));
         }
         let last = self.text.rsplit('\t').next().unwrap_or_default();
         if !last.starts_with('"') || last.matches('"').count().is_multiple_of(2) {
@@ -109,20 +120,72 @@ impl Rows {
         if let Some(cells) = self.splitter.feed(&self.text) {
             return Ok(cells);
         }
-        let (mut quotes, mut length) = (self.text.matches('"').count(), self.text.len());
+        let mut row = self.text.clone();
         while self.next_line()?.is_some() {
-            quotes += self.text.matches('"').count();
-            length += self.text.len() + 1;
-            if length > RECORD_BYTES {
+            row.extend(["\n", &self.text]);
+            if row.len() > RECORD_BYTES {
                 return Err(limits::too_long(self.path(), first_line, "row"));
             }
             match self.splitter.feed(&self.text) {
-                Some(cells) if quotes.is_multiple_of(2) => return Ok(cells),
                 // The parser is lenient: a stray quote would swallow rows up to the next one.
-                Some(_) => break,
+                Some(_) if quoting(&row, self.layout.delimiter) != Quoting::Closed => break,
+                Some(cells) if self.swallows_rows(&row, &cells) => {
+                    let cause = "a quote here takes in the next rows as one cell; if it is part of the text, \
+                                 double it and quote the cell";
+                    return Err(Error::at_line(self.path(), first_line, cause));
+                }
+                Some(cells) => return Ok(cells),
                 None => {}
             }
         }
         Err(Error::at_line(self.path(), first_line, "a quote opens a cell here and is not closed"))
+    }
+
+    /// Whether the lines of a well-quoted `row` are likelier to be rows themselves. Prose has no tabs, and
+    /// a space after each comma.
+    fn swallows_rows(&self, row: &str, cells: &[String]) -> bool {
+        let Layout { delimiter, width, .. } = self.layout;
+        let is_row = |line: &str| {
+            let mut cells = line.split(char::from(delimiter));
+            cells.clone().count() == width && cells.all(|cell| !cell.is_empty() && !cell.starts_with(' '))
+        };
+        match delimiter {
+            b'\t' => cells.iter().any(|cell| cell.contains('\t') && cell.contains('\n')),
+            _ => width > 1 && row.lines().all(is_row),
+        }
+    }
+}
+
+/// How a row stands by RFC 4180.
+#[derive(PartialEq)]
+enum Quoting {
+    Closed,
+    /// The last cell goes on in the next line.
+    Open {
+        holds_delimiter: bool,
+    },
+    /// Text follows the quote that closes a cell.
+    Broken,
+}
+
+fn quoting(mut row: &str, delimiter: u8) -> Quoting {
+    let delimiter = char::from(delimiter);
+    loop {
+        if let Some(mut cell) = row.strip_prefix('"') {
+            let start = cell;
+            loop {
+                let Some((_, rest)) = cell.split_once('"') else {
+                    return Quoting::Open { holds_delimiter: start.contains(delimiter) };
+                };
+                row = rest.trim_start_matches(' ');
+                let Some(rest) = rest.strip_prefix('"') else { break };
+                cell = rest;
+            }
+            if !row.is_empty() && !row.starts_with(delimiter) {
+                return Quoting::Broken;
+            }
+        }
+        let Some((_, rest)) = row.split_once(delimiter) else { return Quoting::Closed };
+        row = rest;
     }
 }

@@ -2,14 +2,18 @@
 
 mod arrays;
 mod catalogues;
+mod codes;
 mod compression;
 mod exports;
 mod folder;
+mod joins;
 mod limits;
 mod markup;
 mod matrices;
+mod pages;
 mod real_data;
 mod rows;
 mod shares;
 mod sides;
 mod tables;
+mod xliff;

@@ -1,6 +1,6 @@
-//! TMX, XLIFF and HTML.
+//! TMX.
 
-use crate::folder::{Folder, assert_has, assert_refused, parse, registry, texts, utf16};
+use crate::folder::{Folder, assert_has, assert_refused, latin, parse, registry, texts, utf16};
 
 /// A translation memory of `units`, each written as `en=cat|id=kucing`.
 pub fn tmx(units: &[&str]) -> String {
@@ -21,7 +21,7 @@ fn tmx_is_decoded_as_its_mark_or_declaration_says() {
     let declared = |encoding: &str| format!("<?xml version='1.0' encoding=\"{encoding}\"?>{body}");
     let big_endian: Vec<u8> =
         utf16(&declared("UTF-16")).chunks(2).flat_map(|unit| [unit[1], unit[0]]).collect();
-    let latin: Vec<u8> = declared("ISO-8859-1").chars().map(|c| c as u8).collect();
+    let latin = latin(&declared("ISO-8859-1"));
     for saved in
         [body.clone().into(), utf16(&declared("UTF-16")), big_endian, latin, declared("UTF-16").into()]
     {
@@ -117,55 +117,74 @@ fn broken_tmx_names_its_fault() {
 }
 
 #[test]
-fn xliff_1_is_read_from_every_file() {
-    let xliff = "<x:xliff xmlns:x='urn:x' version='1.2'>
-        <x:file source-language='en-US' target-language='id'><x:body><x:group><x:trans-unit id='1'>
-          <x:source>a <g>cat</g></x:source><x:seg-source>no</x:seg-source><x:target><mrk>kucing</mrk></x:target>
-          <x:alt-trans><x:target>no</x:target></x:alt-trans></x:trans-unit></x:group>
-          <trans-unit id='2'><source>copy</source><target state='needs-translation'>copy</target></trans-unit>
-          <trans-unit id='3'><source>alone</source></trans-unit></x:body></x:file>
-        <file source-language='id' target-language='en'><body>
-          <trans-unit id='1'><source>anjing</source><target>dog</target></trans-unit></body></file></x:xliff>";
-    let (pairs, notices) = parse("f.xlf", xliff).unwrap();
-    assert_eq!(pairs, ["a cat|kucing", "dog|anjing"]);
-    assert_has(&notices, "skipped 1 unit marked as not translated (line 5)");
-    assert_has(&notices, "skipped 1 segment with no text");
-}
-
-#[test]
-fn xliff_2_gives_each_segment_of_a_unit() {
-    let xliff = "<xliff version='2.0' srcLang='en' trgLang='id'><file id='f'><unit id='1'>
-        <mtc:matches><mtc:match><source>no</source><target>no</target></mtc:match></mtc:matches>
-        <originalData><data id='d'>no</data></originalData>
-        <segment><source><pc id='1'>One</pc><cp hex='0021'/></source><target><sc/>Satu<ec/></target></segment>
-        <ignorable><source> </source></ignorable>
-        <segment><source>Two</source><target>Dua</target></segment></unit></file></xliff>";
-    assert_eq!(texts("f.xliff", xliff), ["One!|Satu", "Two|Dua"]);
-    let unnamed = xliff.replace("trgLang='id'", "");
-    assert_refused("f.xliff", &unnamed, "name them with --langs");
-    assert_eq!(texts("f.xliff --langs id,en", &unnamed), ["Satu|One!", "Dua|Two"]);
-}
-
-#[test]
-fn html_gives_what_a_reader_sees() {
-    for (page, text) in [
-        ("<h2>Tea</h2><p>hot<br>sweet</p><script>x()</script>", "Tea\nhot\nsweet"),
-        ("<style>p {}</style><P>un<b>believ</b>able\n  &amp; caf&eacute;<!-- no -->", "unbelievable & café"),
-        ("<script>if (a <b) w('</p>')</script><td>a<td>b<template><p>no</p></template>", "a\nb"),
-        ("<head><title/><script src='a'/></head><p>a &lt; b</p><title><i></title>", "a < b\n<i>"),
-        ("<ruby>東<rp>(<rt>とう<rp>)</ruby>京 <img alt='no'>x", "東京\nx"),
-    ] {
-        assert_eq!(texts("en=p.html", page), [text]);
+fn a_declaration_may_be_spaced_in_any_way() {
+    for declaration in
+        ["version='1.0'\r\n\tencoding='latin1'", "version = \"1.0\"  encoding =\n\"ISO-8859-1\" "]
+    {
+        let memory = format!("<?xml {declaration}?>{}", tmx(&["en=tea|fr=thé"]));
+        assert_eq!(texts("m.tmx", latin(&memory)), ["tea|thé"]);
     }
-    assert_eq!(texts("ru=p.htm", b"<meta charset=windows-1251><p>\xe4\xe0"), ["да"]);
+    let memory = format!("<?xml version='1.0'?><!-- was encoding='latin1' -->{}", tmx(&["en=tea|fr=thé"]));
+    assert_eq!(texts("m.tmx", memory), ["tea|thé"]);
 }
 
 #[test]
-fn a_saved_site_is_a_directory_of_pages() {
-    let folder = Folder::new();
-    folder.write("site/index.html", "<p>Tea</p>");
-    folder.write("site/logo.png", b"\x89PNG\0");
-    folder.write("site/style.css", "p {}");
-    assert_eq!(folder.read("en=site"), ["index.html:Tea"]);
-    assert_has(&folder.notices(), "skipped 2 files");
+fn two_scripts_of_a_language_are_kept_apart() {
+    for (language, [first, second], asked) in [
+        ("sr", ["sr-Latn", "sr-Cyrl"], "sr-Cyrl"),
+        ("zh", ["zh-Hans", "zh-Hant"], "zh-TW"),
+        ("zh", ["zh-CN", "zh-TW"], "zh-Hant"),
+    ] {
+        let memory = tmx(&[&format!("en=one|{first}=a"), &format!("en=two|{second}=b")]);
+        assert_refused("m.tmx", &memory, &format!("every language (en, {first}, {second})"));
+        assert_refused(
+            &format!("m.tmx --langs en,{language}"),
+            &memory,
+            &format!("name one of {first}, {second}"),
+        );
+        assert_eq!(texts(&format!("m.tmx --langs en,{asked}"), &memory), ["two|b"]);
+    }
+    assert_eq!(texts("m.tmx --langs en,zh", tmx(&["en=one|zh-TW=a", "en=two|zh=b"])), ["two|b"]);
+
+    let mut units = vec!["en=a|sr-Latn=b"; 1200];
+    units.push("en=c|sr-Cyrl=d");
+    let (pairs, notices) = parse("m.tmx --langs en,sr", tmx(&units)).unwrap();
+    assert_eq!(pairs.len(), 1200);
+    assert_has(&notices, "left out sr-Cyrl");
+}
+
+#[test]
+fn old_and_long_codes_name_the_same_language() {
+    let memory = tmx(&["eng=one|in=satu", "en-GB=two|id=dua", "en=three|ind=tiga"]);
+    for arguments in ["m.tmx", "m.tmx --langs en,id"] {
+        assert_eq!(texts(arguments, &memory), ["one|satu", "two|dua", "three|tiga"]);
+    }
+}
+
+#[test]
+fn the_source_language_comes_first_though_the_first_unit_lacks_it() {
+    let memory = tmx(&["id=nol", "id=satu|en=one"]);
+    assert_eq!(texts("m.tmx", &memory), ["one|satu"]);
+    let by_unit = memory.replace("srclang='en'", "srclang='*all*'").replace("<tu>", "<tu srclang='en'>");
+    assert_eq!(texts("m.tmx", by_unit), ["one|satu"]);
+}
+
+#[test]
+fn units_are_the_documents_when_a_memory_names_too_few() {
+    let documents = |units: usize, files: usize| {
+        let unit = |number| {
+            let prop = format!("<prop type='x-document'>{}.odt</prop>", number * files / units);
+            format!("<tu>{prop}<tuv xml:lang='en'>a</tuv><tuv xml:lang='id'>b</tuv></tu>")
+        };
+        let folder = Folder::new();
+        folder
+            .write("m.tmx", format!("<tmx><body>{}</body></tmx>", (0..units).map(unit).collect::<String>()));
+        let mut ids =
+            Vec::from_iter(folder.segments("m.tmx").unwrap().iter().map(|one| one.document_id().to_owned()));
+        ids.dedup();
+        assert_eq!(folder.notices().contains("each segment is taken as one"), ids.len() > files);
+        ids.len()
+    };
+    assert_eq!([documents(3, 1), documents(3000, 4)], [3, 3000]);
+    assert_eq!([documents(200, 20), documents(12_000, 100)], [20, 100]);
 }

@@ -25,6 +25,7 @@ fn every_real_variant_is_read() {
         ("coordinate real general/2 2 2/2 1 -1.5e0/1 2 +.5D1", [[0.0, 5.0], [-1.5, 0.0]]),
         ("coordinate integer general/2 2 4/1 1 2/2 2 1/1 1 5/2 1 3", [[7.0, 0.0], [3.0, 1.0]]),
         ("coordinate pattern general/2 2 1/2 1", [[0.0, 0.0], [1.0, 0.0]]),
+        ("coordinate float general/2 2 1/2 1 0.5", [[0.0, 0.0], [0.5, 0.0]]),
         ("coordinate real symmetric/2 2 2/1 1 4/2 1 3", [[4.0, 3.0], [3.0, 0.0]]),
         ("coordinate real symmetric/2 2 1/1 2 3", [[0.0, 3.0], [3.0, 0.0]]),
         ("coordinate real skew-symmetric/2 2 1/2 1 3", [[0.0, -3.0], [3.0, 0.0]]),

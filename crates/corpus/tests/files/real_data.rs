@@ -34,7 +34,8 @@ fn corpora_have_as_many_pairs_as_other_readers_find() {
         // Of 116 units, 6 hold a copy of the English that is marked `needs-translation`.
         ("xliff/validators.id.xlf", 110),
         ("po/django-id.po", 335),
-        ("po/django-ru.po", 339),
+        // 339 messages, of which 15 have a plural too.
+        ("po/django-ru.po", 354),
     ] {
         assert_eq!(count(name, &[]).unwrap(), pairs, "{name}");
     }

@@ -74,10 +74,10 @@ fn a_short_or_long_row_shifts_nothing() {
 #[test]
 fn a_document_column_groups_rows() {
     let folder = Folder::new();
-    folder.write("c.tsv", "doc_id\ten\tid\n7\ta\tb\n7\tc\td\n");
+    folder.write("c.tsv", "doc_id\ten\tid\n7\ta\tb\n7\tc\td\n8\te\tf\n");
     let corpus = folder.files("c.tsv").open(&registry(), &folder.monitor()).unwrap();
     assert_eq!(corpus.languages(), ["en", "id"]);
-    assert_eq!(corpus.map(|segment| segment.unwrap().document.unwrap()).collect::<Vec<_>>(), ["7", "7"]);
+    assert_eq!(corpus.map(|segment| segment.unwrap().document.unwrap()).collect::<Vec<_>>(), ["7", "7", "8"]);
 }
 
 #[test]
@@ -108,4 +108,54 @@ fn a_named_reader_overrides_the_extension() {
     assert_eq!(texts("c.dat --reader csv", "en,id\na,b\n"), ["a|b"]);
     assert_eq!(texts("en=c.csv --reader lines", "en,id\n"), ["en,id"]);
     assert_eq!(texts("id=c.csv", "en,id\na,b\n"), ["b"]);
+}
+
+#[test]
+fn a_column_of_string_keys_is_not_indonesian() {
+    for keys in [
+        ["a.rain", "a.sun"],
+        ["its_rain", "its_sun"],
+        ["itsRain", "itsSun"],
+        ["RAIN", "SUN"],
+        ["rain", "sun"],
+    ] {
+        let table = format!("id,en,fr\n{},it rains,il pleut\n{},the sun,le soleil\n", keys[0], keys[1]);
+        assert_eq!(texts("c.csv", table), ["it rains|il pleut", "the sun|le soleil"]);
+    }
+    assert_eq!(texts("c.csv", "id,en,fr\nsun,Sun,Soleil\n"), ["Sun|Soleil"]);
+    assert_eq!(texts("c.csv", "en,id\nSUN,MATAHARI\n"), ["SUN|MATAHARI"]);
+    let (pairs, notices) = parse("c.csv", "id,en,fr\nhujan,rain,pluie\n").unwrap();
+    assert_eq!(pairs, ["hujan|rain|pluie"]);
+    assert_has(&notices, "`id` is read as a language");
+}
+
+#[test]
+fn a_header_may_hold_any_language_tag() {
+    for (header, languages) in
+        [("en\tde-CH-1996", "en,de"), ("en-oxendict\tsl-rozaj", "en,sl-rozaj"), ("eng\tind", "en,id")]
+    {
+        let table = format!("{header}\na cat\tkucing\nnull\tNA\n");
+        assert_eq!(texts("c.tsv", &table), PAIRS);
+        assert_eq!(texts(&format!("c.tsv --langs {languages}"), &table), PAIRS);
+    }
+    assert_eq!(texts("c.csv", "en,en-notes,fr,is_valid\ncat,a pet,chat,yes\n"), ["cat|chat"]);
+}
+
+#[test]
+fn the_first_whole_object_orders_the_languages() {
+    let lines =
+        "{\"id\": \"x\"}\n{\"en\": \"a cat\", \"id\": \"kucing\"}\n{\"id\": \"NA\", \"en\": \"null\"}\n";
+    assert_eq!(texts("c.jsonl", lines), PAIRS);
+}
+
+#[test]
+fn a_quotation_over_several_rows_swallows_none() {
+    for closing in ["end\" she said", "end\""] {
+        let rows = format!("\"Start|awal\nmiddle|tengah\n{closing}|akhir\n");
+        let pairs = texts("c.tsv", format!("en|id|note\n{rows}").replace('|', "\t"));
+        assert_eq!(pairs, rows.lines().collect::<Vec<_>>());
+        assert_refused("c.csv", format!("en|id\n{rows}").replace('|', ","), "c.csv, line 2: a quote");
+    }
+    assert_refused("c.tsv", "en\tid\nstart\t\"awal\nalone\nend\takhir\"\n", "c.tsv, line 2: a quote");
+    assert_eq!(texts("c.csv", "en,id\n\"yes, sir\nno\",ya\n"), ["yes, sir\nno|ya"]);
 }

@@ -41,7 +41,7 @@ fn ids(lexicon: &Lexicon) -> HashSet<&str> {
 }
 
 impl Engine {
-    /// Scores each system against `gold`. Without that, a concept's right sense is the one with its id, as
+    /// Scores each system against `gold`. Without that, a concept's right sense is the one with its ILI or id, as
     /// between two wordnets. The `method` and `top` of `options` give way to `contest` and `evaluator`.
     pub fn eval_concepts(
         &self,
@@ -63,7 +63,12 @@ impl Engine {
             }
             None => (
                 &*problem.target.origin,
-                problem.target.senses.iter().map(|s| link(&s.id, &s.id, 1.0)).collect(),
+                problem
+                    .source
+                    .shared_concepts(problem.target)
+                    .iter()
+                    .map(|ids| link(ids.0, ids.1, 1.0))
+                    .collect(),
             ),
         };
         let pairs: Vec<_> = gold.iter().map(|link| (&*link.source, &*link.target)).collect();

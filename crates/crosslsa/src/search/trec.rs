@@ -1,4 +1,4 @@
-//! The run and qrels files of TREC, whose fields any white space divides.
+//! The run and qrels files of TREC, whose fields white space divides.
 //!
 //! So an id that holds white space is written with `%20` and the like, and a `%` as `%25`.
 
@@ -56,14 +56,16 @@ pub struct Qrels {
 }
 
 /// Reads `qid iteration docno relevance`, or `qid docno relevance` as BEIR has it, under a header or not.
-/// A negative relevance is read as 0.
+/// Where tabs divide the fields, an id may hold spaces. A negative relevance is read as 0.
 pub fn read_qrels(mut lines: Lines) -> Result<Qrels> {
-    let (mut links, mut headed) = (Vec::new(), false);
+    let (mut links, mut headed, mut width) = (Vec::new(), false, None);
     while let Some((_, line)) = lines.next_line()? {
-        let fields: Vec<&str> = line.split_whitespace().collect();
+        let fields = fields(line);
         let link = match fields[..] {
             [] => continue,
             [first, ..] if first.starts_with('#') => continue,
+            // A space in an id would make a line of the short form look like one of the long.
+            [_, iteration, _, _] if !is_iteration(iteration) => None,
             [query, _, document, grade] | [query, document, grade] => {
                 let grade = grade.parse::<f64>().ok().filter(|grade| grade.abs() <= GRADES);
                 grade.map(|grade| Link {
@@ -75,6 +77,11 @@ pub fn read_qrels(mut lines: Lines) -> Result<Qrels> {
             _ => None,
         };
         match link {
+            Some(_) if *width.get_or_insert(fields.len()) != fields.len() => {
+                return Err(lines.error(
+                    "the lines above have another number of fields; if an id holds a space, use tabs",
+                ));
+            }
             Some(link) => links.push(link),
             None if links.is_empty() && !headed && is_header(&line.to_lowercase()) => headed = true,
             None => return Err(lines.error("expected `query 0 document relevance`, between spaces or tabs")),
@@ -84,6 +91,22 @@ pub fn read_qrels(mut lines: Lines) -> Result<Qrels> {
         return Err(Error::in_file(lines.path(), "there is no judgement"));
     }
     Ok(Qrels { origin: lines.path().into(), links })
+}
+
+fn is_iteration(field: &str) -> bool {
+    field.strip_prefix(['Q', 'q']).unwrap_or(field).parse::<f64>().is_ok() || field == "ITER"
+}
+
+/// The cells between tabs, unless the line mixes tabs with spaces, as in `7 0<TAB>doc<TAB>1`.
+fn fields(line: &str) -> Vec<&str> {
+    let words: Vec<&str> = line.split_whitespace().collect();
+    let cells = line.split('\t').map(|cell| cell.trim().trim_matches('"'));
+    let cells: Vec<&str> = cells.filter(|cell| !cell.is_empty()).collect();
+    match (&cells[..], &words[..]) {
+        ([_, _, _], [_, "0" | "Q0", _, _]) => words,
+        ([_, _, _] | [_, _, _, _], _) => cells,
+        _ => words,
+    }
 }
 
 /// Columns go by position, so a header that does not start with the query is refused.

@@ -37,7 +37,8 @@ impl Header {
             ));
         };
         let (array, pattern) = (format == "array", field == "pattern");
-        if !(["real", "double", "integer", "unsigned-integer"].contains(&field) || pattern && !array) {
+        if !(["real", "double", "float", "integer", "unsigned-integer"].contains(&field) || pattern && !array)
+        {
             return Err(lines.error(format!("`{format} {field}` is not read; the values must be real")));
         }
         let symmetry = match symmetry {

@@ -1,0 +1,139 @@
+//! gettext catalogues, streamed a message at a time.
+
+mod entries;
+mod plural;
+
+use std::io::Cursor;
+use std::mem::take;
+
+use crosslsa_core::{Corpus, Error, Monitor, Result, Source};
+use encoding_rs::{Encoding, WINDOWS_1252};
+
+use self::entries::{Entries, Entry};
+use super::languages::{SOURCE, TARGET};
+use super::units::{self, Naming, Tags, Unit};
+use super::{Format, charset_parameter};
+use crate::{Skipped, Text, language};
+
+pub(super) const FORMAT: Format =
+    Format { name: "po", summary: "gettext catalogue", extensions: &["po", "pot"], read };
+
+/// The count whose form translates `msgid_plural`. Lower ones have a dual or a paucal in some languages.
+const MANY: u64 = 5;
+
+fn read(source: Source, wanted: &[String], monitor: &Monitor) -> Result<Corpus> {
+    let tags = Tags::new(&source.path, Naming::Catalogue);
+    // A msgid is English by convention, unless the header or the user says otherwise.
+    let english = wanted.len() != 2 || wanted.iter().any(|wanted| language::matches(wanted, "en"));
+    let mut catalogue = Catalogue {
+        entries: Entries::new(Text::declared(source, declared_encoding)?),
+        is_side: units::is_side(wanted),
+        languages: [if english { "en" } else { SOURCE }, TARGET].map(str::to_owned),
+        forms: Ok([0, 1]),
+        plural: None,
+        fuzzy: Skipped::default(),
+    };
+    let reporter = monitor.clone();
+    units::corpus(tags, wanted, monitor, move |tags| {
+        let unit = catalogue.next_unit(tags)?;
+        if unit.is_none() {
+            let file = catalogue.entries.path().display();
+            catalogue.fuzzy.report(&reporter, &file, "message", "marked fuzzy");
+            catalogue.entries.obsolete.report(&reporter, &file, "message", "marked obsolete");
+        }
+        Ok(unit)
+    })
+}
+
+/// The charset of the header, which is the first entry.
+fn declared_encoding(head: &[u8]) -> Option<&'static Encoding> {
+    let head = Source { path: "".into(), bytes: Box::new(Cursor::new(head.to_vec())) };
+    let header =
+        Entries::new(Text::encoded(head, WINDOWS_1252)).next_entry().ok()?.filter(Entry::is_header)?;
+    charset_parameter(field(&header.target, "Content-Type")?)
+}
+
+/// The value of a field of the header, unless it is blank.
+fn field<'a>(header: &'a str, name: &str) -> Option<&'a str> {
+    let mut fields = header.lines().filter_map(|line| line.split_once(':'));
+    let (_, value) = fields.find(|(key, _)| key.trim().eq_ignore_ascii_case(name))?;
+    Some(value.trim()).filter(|value| !value.is_empty())
+}
+
+struct Catalogue {
+    entries: Entries,
+    is_side: bool,
+    languages: [String; 2],
+    /// The forms that translate `msgid` and `msgid_plural`, or the rule that does not parse.
+    forms: Result<[usize; 2], String>,
+    /// The plural of the message last given.
+    plural: Option<Unit>,
+    fuzzy: Skipped,
+}
+
+impl Catalogue {
+    fn next_unit(&mut self, tags: &mut Tags) -> Result<Option<Unit>> {
+        if self.plural.is_some() {
+            return Ok(self.plural.take());
+        }
+        while let Some(mut entry) = self.entries.next_entry()? {
+            if entry.is_header() {
+                self.read_header(&entry.target, tags);
+                continue;
+            }
+            if entry.is_fuzzy {
+                self.fuzzy.add(format_args!("line {}", entry.line));
+                // The source of a side may be translated in another file.
+                if !self.is_side {
+                    continue;
+                }
+                entry.target.clear();
+                entry.forms.clear();
+            }
+            let (source_tag, target_tag) = (tags.index(&self.languages[0])?, tags.index(&self.languages[1])?);
+            let unit = |source, target, context| Unit {
+                texts: vec![(source_tag, source), (target_tag, target)],
+                context,
+                ..Unit::default()
+            };
+            if !entry.plural.is_empty() {
+                let [one, many] = self.forms.clone().map_err(|rule| {
+                    let cause = format!(
+                        "this message has plural forms, and the header's `Plural-Forms: {rule}` is no rule"
+                    );
+                    Error::at_line(self.entries.path(), entry.line, cause)
+                })?;
+                entry.forms.insert(0, take(&mut entry.target));
+                let mut form = |index: usize| entry.forms.get_mut(index).map(take).unwrap_or_default();
+                entry.target = form(one);
+                if many != one {
+                    self.plural = Some(unit(entry.plural, form(many), entry.context.clone()));
+                }
+            }
+            return Ok(Some(unit(entry.source, entry.target, entry.context)));
+        }
+        Ok(None)
+    }
+
+    fn read_header(&mut self, header: &str, tags: &mut Tags) {
+        for (language, name) in self.languages.iter_mut().zip(["X-Source-Language", "Language"]) {
+            if let Some(locale) = field(header, name).filter(|&locale| locale != "C") {
+                // A POSIX locale, as in `sr_RS.UTF-8@latin`.
+                let parts = locale.split('@').map(|part| part.split('.').next().unwrap_or(part));
+                *language = parts.collect::<Vec<_>>().join("-");
+            }
+        }
+        if self.languages[0] == self.languages[1] {
+            self.languages[0] = SOURCE.to_owned();
+        }
+        tags.accelerator = field(header, "X-Accelerator-Marker").and_then(|mark| mark.chars().next());
+        // A template leaves the rule to be filled in, and gettext then takes that of English.
+        self.forms = match field(header, "Plural-Forms").filter(|rule| !rule.contains("EXPRESSION")) {
+            Some(rule) => plural::form(rule, 1)
+                .zip(plural::form(rule, MANY))
+                .map(Into::into)
+                .ok_or_else(|| rule.to_owned()),
+            None => Ok([0, 1]),
+        };
+    }
+}
