@@ -15,4 +15,5 @@ mod plugins;
 mod sandbox;
 mod search;
 mod svd;
+mod topics;
 mod words;

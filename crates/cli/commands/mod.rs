@@ -36,6 +36,7 @@ mod pair;
 mod plugin;
 mod search;
 pub mod svd;
+mod topics;
 pub mod train;
 mod words;
 
@@ -47,6 +48,7 @@ commands! {
     Train: train,
     Search: search,
     Concepts: concepts,
+    Topics: topics,
     Matrix: matrix,
     Svd: svd,
     Export: export,

@@ -56,21 +56,16 @@ pub fn npy(space: &Space, directory: &Path) -> Result<()> {
 /// under their terms, or those of all under keys such as `en:house`. In each language the most frequent
 /// come first, as the programs that load only the first n expect.
 pub fn word2vec(space: &Space, path: &Path, language: Option<&str>, binary: bool) -> Result<()> {
-    let sides: Vec<usize> = match language {
-        Some(language) => vec![space.features.side(language)?],
-        None => (0..space.features.sides.len()).collect(),
-    };
-    let (mut keys, mut values) = (Vec::new(), Vec::new());
-    for &index in &sides {
-        let (side, vectors) = (&space.features.sides[index], space.term_vectors(index));
-        let prefix = if sides.len() > 1 { format!("{}:", side.language.tag) } else { String::new() };
-        let mut terms: Vec<usize> = (0..side.vocabulary.len()).collect();
-        terms.sort_by_key(|&term| Reverse(side.totals[term]));
-        for term in terms {
-            keys.push(format!("{prefix}{}", side.vocabulary.term(term)));
-            values.extend_from_slice(vectors.row(term));
-        }
-    }
-    let vectors = Dense::new(keys.len(), space.rank(), values);
+    let terms = space.terms(language)?;
+    let sides = space.features.sides.iter().enumerate();
+    let places =
+        sides.flat_map(|(index, side)| side.totals.iter().map(move |&total| (index, Reverse(total))));
+    let places: Vec<_> = places.skip(terms.rows().start).take(terms.rows().len()).collect();
+    let mut order: Vec<usize> = (0..places.len()).collect();
+    order.sort_by_key(|&term| places[term]);
+
+    let (keys, vectors) = (terms.keys(), terms.vectors());
+    let keys: Vec<String> = order.iter().map(|&term| keys[term].clone()).collect();
+    let vectors = Dense::from_fn(order.len(), space.rank(), |row, column| vectors.row(order[row])[column]);
     output::write(path, |out| crosslsa_corpus::word2vec::write(out, &keys, &vectors, binary))
 }

@@ -20,6 +20,7 @@ mod scan;
 mod solver;
 mod space;
 mod stop_words;
+mod terms;
 mod vocabulary;
 mod weigh;
 
@@ -34,5 +35,6 @@ pub use scan::{number_documents, tokenize};
 pub use solver::{Decomposition, Solver};
 pub use space::{Provenance, Space};
 pub use stop_words::StopWords;
+pub use terms::Terms;
 pub use vocabulary::Vocabulary;
 pub use weigh::{document_lengths, fit_terms, fit_weights, weigh};

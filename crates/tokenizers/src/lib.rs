@@ -9,6 +9,7 @@ mod plain;
 mod spelling;
 mod split;
 mod terms;
+pub mod whitespace;
 pub mod word;
 
 use crosslsa_core::{Registry, Result, primary_language};
@@ -16,7 +17,8 @@ use crosslsa_core::{Registry, Result, primary_language};
 /// Adds every built-in tokenizer to `registry`.
 pub fn register(registry: &mut Registry) -> Result<()> {
     registry.register(word::component())?;
-    registry.register(chars::component())
+    registry.register(chars::component())?;
+    registry.register(whitespace::component())
 }
 
 /// NLTK's stop words for the language `tag`, such as `en` or `pt-BR`, if it has a list.
