@@ -4,12 +4,12 @@ use std::cell::Cell;
 use std::ffi::CString;
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::sync::mpsc::{self, RecvTimeoutError};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
 use crosslsa::{Engine, Monitor, Observer};
-use pyo3::exceptions::{PyRuntimeError, PyValueError};
+use pyo3::exceptions::{PyMemoryError, PyRuntimeError, PyValueError};
 use pyo3::prelude::*;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
@@ -33,40 +33,47 @@ pub struct Job {
 }
 
 impl Job {
-    /// Runs `work` without the GIL, then gives its notices as warnings.
+    /// Runs `work` without the GIL, then gives its notices as warnings. After Ctrl-C it waits for the work
+    /// to reach its next step, since the work may borrow from the caller.
     pub fn run<T: Send>(
         &self,
         py: Python<'_>,
         work: impl FnOnce(&Engine) -> crosslsa::Result<T> + Send,
     ) -> PyResult<T> {
+        self.supervise(py, |pool, engine, watcher| {
+            pool.in_place_scope(|scope| {
+                let (sender, receiver) = mpsc::channel();
+                scope.spawn(move |_| drop(sender.send(work(&engine))));
+                watcher.wait_for(&receiver)
+            })
+        })
+    }
+
+    /// As [`run`](Self::run), for work that owns its input and changes nothing. Ctrl-C returns at once,
+    /// however long a step is, and the work ends by itself at the next one.
+    pub fn run_owned<T: Send + 'static>(
+        &self,
+        py: Python<'_>,
+        work: impl FnOnce(&Engine) -> crosslsa::Result<T> + Send + 'static,
+    ) -> PyResult<T> {
+        self.supervise(py, |pool, engine, watcher| {
+            let (sender, receiver) = mpsc::channel();
+            pool.spawn(move || drop(sender.send(work(&engine))));
+            watcher.wait_for(&receiver)
+        })
+    }
+
+    fn supervise<T: Send>(
+        &self,
+        py: Python<'_>,
+        run: impl FnOnce(&ThreadPool, Engine, &Watcher) -> PyResult<crosslsa::Result<T>> + Send,
+    ) -> PyResult<T> {
         let watcher = Arc::new(Watcher::default());
         let engine = Engine { monitor: Monitor::new(watcher.clone()), ..engine_with(&[])? };
         let workers = Workers::take(self.threads)?;
-        let outcome = py.detach(|| {
-            workers.pool.in_place_scope(|scope| {
-                let (sender, receiver) = mpsc::channel();
-                scope.spawn(move |_| drop(sender.send(work(&engine))));
-                let start = Instant::now();
-                while start.elapsed() < WAKEFUL {
-                    match receiver.try_recv() {
-                        Ok(outcome) => return Ok(outcome),
-                        Err(_) => std::thread::yield_now(),
-                    }
-                }
-                loop {
-                    match receiver.recv_timeout(SIGNAL_DELAY) {
-                        Ok(outcome) => return Ok(outcome),
-                        Err(RecvTimeoutError::Timeout) => Python::attach(|py| py.check_signals())
-                            .inspect_err(|_| watcher.cancelled.store(true, Relaxed))?,
-                        Err(RecvTimeoutError::Disconnected) => {
-                            return Err(PyRuntimeError::new_err("a panic"));
-                        }
-                    }
-                }
-            })
-        });
+        // Workers that were interrupted may still be busy, and are not kept.
+        let outcome = py.detach(|| run(&workers.pool, engine, &watcher))?;
         IDLE.set(Some(workers));
-        let outcome = outcome?;
         for notice in watcher.notices.lock().unwrap_or_else(PoisonError::into_inner).iter() {
             PyErr::warn(
                 py,
@@ -95,6 +102,27 @@ pub fn engine_with(plugins: &[PathBuf]) -> PyResult<Engine> {
 struct Watcher {
     cancelled: AtomicBool,
     notices: Mutex<Vec<String>>,
+}
+
+impl Watcher {
+    /// The outcome of the work, or the exception of a signal's handler, which also cancels the work.
+    fn wait_for<T>(&self, outcome: &Receiver<T>) -> PyResult<T> {
+        let start = Instant::now();
+        while start.elapsed() < WAKEFUL {
+            match outcome.try_recv() {
+                Ok(outcome) => return Ok(outcome),
+                Err(_) => std::thread::yield_now(),
+            }
+        }
+        loop {
+            match outcome.recv_timeout(SIGNAL_DELAY) {
+                Ok(outcome) => return Ok(outcome),
+                Err(RecvTimeoutError::Timeout) => Python::attach(|py| py.check_signals())
+                    .inspect_err(|_| self.cancelled.store(true, Relaxed))?,
+                Err(RecvTimeoutError::Disconnected) => return Err(PyRuntimeError::new_err("a panic")),
+            }
+        }
+    }
 }
 
 impl Observer for Watcher {
@@ -130,7 +158,13 @@ impl Workers {
             Some(idle) if idle.threads == threads => return Ok(idle),
             _ => {}
         }
-        let pool = ThreadPoolBuilder::new().num_threads(threads.unwrap_or(0)).build();
-        Ok(Self { pool: pool.map_err(|cause| PyRuntimeError::new_err(cause.to_string()))?, threads, process })
+        // Rayon would abort on a panic. The caller learns of it from the channel that it drops.
+        let pool = ThreadPoolBuilder::new().num_threads(threads.unwrap_or(0)).panic_handler(drop).build();
+        let pool = pool.map_err(|cause| {
+            PyMemoryError::new_err(format!(
+                "no memory or process is left for a thread ({cause}); lower `threads`"
+            ))
+        })?;
+        Ok(Self { pool, threads, process })
     }
 }

@@ -40,7 +40,9 @@ pub fn words<'py>(
             .run(py, |engine| engine.model_mapper(space, &how)?.translate(&request, &engine.monitor))?
     } else {
         let (settings, text) = (options.pipeline(words::defaults())?, Text::corpus(corpus, &options)?);
-        options.finish()?.run(py, |engine| engine.words(text.open(engine)?, &settings, &how, &request))?
+        options
+            .finish()?
+            .run_owned(py, move |engine| engine.words(text.open(engine)?, &settings, &how, &request))?
     };
     columns(py, &translations.table())
 }
@@ -52,7 +54,7 @@ pub fn words<'py>(
 #[pyo3(signature = (model, queries, documents, **options))]
 pub fn search<'py>(
     py: Python<'py>,
-    model: &Model,
+    model: Py<Model>,
     queries: Side<'py>,
     documents: Side<'py>,
     options: Option<&Bound<PyDict>>,
@@ -65,8 +67,10 @@ pub fn search<'py>(
         method: options.parse("method")?.unwrap_or(usual.method),
         hubness: options.take("hubness")?.unwrap_or(usual.hubness),
     };
-    let table = options.finish()?.run(py, |engine| {
-        Ok(engine.search(&model.0, queries.text.open(engine)?, documents.text.open(engine)?, &how)?.table())
+    let table = options.finish()?.run_owned(py, move |engine| {
+        Ok(engine
+            .search(&model.get().0, queries.text.open(engine)?, documents.text.open(engine)?, &how)?
+            .table())
     })?;
     linking(py, &table, [queries.keys, documents.keys])
 }
@@ -87,11 +91,9 @@ pub fn pair<'py>(
 
     let options = Options::new(options)?;
     let model: Option<Py<Model>> = options.take("model")?;
-    let how = pair::Options {
-        tokenizer: options.parse("tokenizer")?.unwrap_or(pair::Options::default().tokenizer),
-        model: model.as_ref().map(|model| &model.get().0),
-    };
-    let table = options.finish()?.run(py, |engine| {
+    let tokenizer = options.parse("tokenizer")?.unwrap_or(pair::Options::default().tokenizer);
+    let table = options.finish()?.run_owned(py, move |engine| {
+        let how = pair::Options { tokenizer, model: model.as_ref().map(|model| &model.get().0) };
         Ok(engine.pair([source.text.open(engine)?, target.text.open(engine)?], &how)?.table())
     })?;
     linking(py, &table, [source.keys, target.keys])
@@ -119,7 +121,7 @@ pub fn identify<'py>(
     let show = options.parse("show")?.unwrap_or_default();
     let settings = options.pipeline(identify::defaults())?;
     let texts: Vec<Text> = sides.into_iter().map(|side| side.text).collect();
-    let table = options.finish()?.run(py, |engine| {
+    let table = options.finish()?.run_owned(py, move |engine| {
         let corpora = texts.into_iter().map(|text| text.open(engine)).collect::<Result<_>>()?;
         Ok(engine.identify(corpora, how, &settings)?.table(show))
     })?;

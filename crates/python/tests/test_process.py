@@ -1,6 +1,7 @@
 """Living in a Python process: signals, threads, forks and imports."""
 
 import multiprocessing
+import os
 import signal
 import subprocess
 import sys
@@ -25,6 +26,29 @@ def test_another_thread_runs_and_its_ctrl_c_interrupts():
     threading.Timer(0.3, signal.raise_signal, [signal.SIGINT]).start()
     with pytest.raises(KeyboardInterrupt):
         crosslsa.svds(path, 5, tol=0, svd="randomized:iterations=1000000")
+    assert values(1) == pytest.approx(1, rel=1e-4)
+
+
+@pytest.mark.skipif(not hasattr(os, "mkfifo"), reason="it needs a named pipe")
+@pytest.mark.parametrize("task", [crosslsa.words, crosslsa.train])
+def test_ctrl_c_does_not_wait_for_the_end_of_a_step(task, tmp_path):
+    # To read this pipe is a step that lasts until the test lets it end.
+    os.mkfifo(tmp_path / "pipe")
+    returned, outcome = threading.Event(), []
+
+    def interrupt():
+        with open(tmp_path / "pipe", "w"):
+            signal.raise_signal(signal.SIGINT)
+            outcome.append(returned.wait(60))
+
+    signal.signal(signal.SIGINT, signal.default_int_handler)
+    writer = threading.Thread(target=interrupt)
+    writer.start()
+    with pytest.raises(KeyboardInterrupt):
+        task(tmp_path / "pipe")
+    returned.set()
+    writer.join()
+    assert outcome == [True]
     assert values(1) == pytest.approx(1, rel=1e-4)
 
 
