@@ -74,6 +74,7 @@ fn a_name_that_promises_another_format_is_refused_before_the_input_is_read() {
         ("matrix en=none -o a.mtx --terms terms.json", ".tsv"),
         ("train en=none -o model.npz", ".model"),
         ("export none --as word2vec -o w.npy", ".vec"),
+        ("search none id=none --query rain --run run.json", ".txt"),
         ("identify en=none id=none --report report.pdf", ".html"),
     ] {
         sandbox.fails(line, &[remedy]);

@@ -110,6 +110,9 @@ impl SearchFlags {
         let inputs: Vec<_> = sides.iter().map(|side| &side.path).chain(others).collect();
         let piped = inputs.iter().filter(|path| source::is_standard_input(path));
         ensure!(piped.count() < 2, "standard input (-) can be read only once");
+        if let Some(run) = &self.run {
+            output::ensure_format(run, "a TREC run", &["txt"])?;
+        }
         Ok(output::ensure_usable(self.run.as_slice(), &inputs)?)
     }
 
