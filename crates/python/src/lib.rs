@@ -11,6 +11,7 @@ mod svd;
 mod table;
 mod tasks;
 mod text;
+mod tokens;
 
 use pyo3::prelude::*;
 

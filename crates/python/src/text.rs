@@ -112,6 +112,8 @@ pub fn texts<'py>(language: &str, source: &Bound<'py, PyAny>) -> PyResult<(Bound
             text.extract()?
         } else if is_gap(&text) {
             String::new()
+        } else if let Some(joined) = crate::tokens::joined(&text)? {
+            joined
         } else {
             let kind = text.get_type().name()?;
             return Err(PyTypeError::new_err(format!(
