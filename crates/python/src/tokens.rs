@@ -1,5 +1,6 @@
 //! Texts that come as lists of tokens, as gensim's users hold them.
 
+use crosslsa::files::is_document_field;
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyDict, PyString};
@@ -62,8 +63,8 @@ impl<'py> Inspected<'py> {
         let sides = PyDict::new(py);
         for side in corpus.call_method0("items")?.try_iter()? {
             let (language, source): (String, Bound<PyAny>) = side?.extract()?;
-            let unread =
-                if is_iterable(&source) { found.look_at(&language, &source)? } else { source.clone() };
+            let has_texts = is_iterable(&source) && !is_document_field(&language);
+            let unread = if has_texts { found.look_at(&language, &source)? } else { source.clone() };
             if !unread.is(&source) {
                 found.corpus = sides.clone().into_any();
             }

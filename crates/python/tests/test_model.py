@@ -91,7 +91,7 @@ def test_tokens_may_come_in_any_collection():
         ENGLISH,
         with_gap,
         {"en": map(tuple, ENGLISH)},
-        pd.DataFrame({"en": ENGLISH}),
+        pd.DataFrame({"en": ENGLISH, "doc_id": list("abcd")}),
         pd.Series(ENGLISH),
     ):
         np.testing.assert_array_equal(crosslsa.train(corpus, **OPTIONS).vectors(), expected)
