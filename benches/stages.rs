@@ -4,8 +4,8 @@ use std::hint::black_box;
 
 use criterion::{BatchSize, Criterion, Throughput, criterion_group, criterion_main};
 use crosslsa::bench::synthetic::{ParallelText, ZipfText};
-use crosslsa::kernels::{Block, SparseOperator, inner, nearest, seeded};
-use crosslsa::{Engine, Language, Operator, Rank, Settings, Spec, Tokenizer, Tokens, Weighting};
+use crosslsa::kernels::{Block, Layout, SparseOperator, inner, nearest, seeded};
+use crosslsa::{Engine, Language, Operator, Panel, Rank, Settings, Spec, Tokenizer, Tokens, Weighting};
 
 fn text() -> ParallelText {
     ZipfText { documents: 4000, sentences: 8, ..ZipfText::default() }.generate()
@@ -67,14 +67,17 @@ fn matrix_stages(criterion: &mut Criterion) {
 
     let mut group = criterion.benchmark_group("kernel");
     let operator = SparseOperator::new((&weighted.matrix).into()).unwrap();
-    let (mut products, short) = (operator.single(1.0), operator.shape().short());
-    let (x, mut product) = (Block::<f32>::random(short, 16, &mut seeded(0)), Block::zeros(short, 16));
+    let layout = Layout::new(operator.shape().short(), 16);
+    let (x, mut product) = (Block::<f32>::random(&layout, 16, &mut seeded(0)), Block::zeros(&layout, 16));
     group.throughput(Throughput::Elements(weighted.matrix.nnz() as u64)).bench_function("gram", |bencher| {
-        bencher.iter(|| products.gram(x.view().panel(0), product.panels_mut().next().unwrap()))
+        bencher.iter(|| {
+            operator.gram_product(Panel::new(x.view().panel(0), product.panels_mut().next().unwrap()))
+        })
     });
     // An element is a floating-point operation. The first basis is in cache, the second in memory.
     for rows in [2_000, 200_000] {
-        let [basis, block] = [400, 16].map(|columns| Block::<f32>::random(rows, columns, &mut seeded(0)));
+        let [basis, block] =
+            [400, 16].map(|columns| Block::<f32>::random(&Layout::new(rows, 16), columns, &mut seeded(0)));
         group.throughput(Throughput::Elements(2 * rows as u64 * 400 * 16));
         group.bench_function(format!("inner/{rows}"), |bencher| {
             bencher.iter(|| inner(basis.view(), block.view()))

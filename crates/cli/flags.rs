@@ -84,7 +84,7 @@ pub struct SvdFlags {
     /// The SVD backend [default: the fastest for the shape and rank]
     #[arg(long, value_name = "SPEC", help_heading = "Pipeline")]
     pub svd: Option<Spec>,
-    /// The bound on the per-vector error of the SVD
+    /// The bound on the per-vector error of the SVD; 0 asks for full precision
     #[arg(long, value_name = "ERROR", help_heading = "Pipeline")]
     pub tol: Option<f64>,
 }

@@ -91,7 +91,7 @@ fn a_mistake_is_reported_with_its_line_before_anything_runs() {
         ("rank = 0", "no rank"),
         ("rank = []", "no value"),
         ("ranks = 3", "unknown field `ranks`"),
-        ("tolerance = 7", "at most 1"),
+        ("tolerance = 7", "from 0 to 1"),
         ("threads = -1", "whole number"),
         ("data = \"large\"", "choose from small"),
         ("evaluator = \"words\"", "the svd stage has no task"),

@@ -50,6 +50,6 @@ fn a_bad_matrix_or_rank_gets_a_clear_error_and_leaves_the_old_factors() {
     sandbox.fails("svd huge.mtx --rank 50% -o out", &["huge.mtx", "GiB of memory", "lower the rank"]);
     sandbox.fails("svd huge.mtx --rank 1 --svd dense -o out", &["GiB of memory", "another backend"]);
     sandbox.fails("svd zero.mtx --rank 0 -o out", &["no rank"]);
-    sandbox.fails("svd zero.mtx --tol 0 -o out", &["tolerance"]);
+    sandbox.fails("svd zero.mtx --tol 2 -o out", &["tolerance"]);
     assert_eq!(sandbox.read("out/u.npy"), b"old");
 }

@@ -71,7 +71,7 @@ fn check(matrix: &Sparse<f64>, values: &[f64], backend: &str, rank: usize, toler
     let svd = solve(matrix, backend, rank, tolerance);
     let (u, v) = (svd.u.into_double(), svd.v.unwrap().into_double());
     let (captured, u, v) = (
-        multiply(other_order(matrix.view()).transpose_view(), 1.0, &u).transposed(),
+        multiply(other_order(matrix.view()).transpose_view(), &u).transposed(),
         u.transposed(),
         v.transposed(),
     );

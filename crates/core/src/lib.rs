@@ -10,6 +10,7 @@
 
 mod component;
 mod corpus;
+mod dense;
 mod error;
 mod evaluator;
 #[cfg(feature = "files")]
@@ -26,21 +27,24 @@ mod registry;
 mod spec;
 mod svd;
 pub mod table;
+mod team;
 mod tokenizer;
 mod weighting;
 
 pub use component::{Component, Description, Instance, Origin};
 pub use corpus::{Code, CodeKind, Corpus, Key, Segment, primary_language, same_language};
+pub use dense::{Dense, Vectors};
 pub use error::{Error, Result};
 pub use evaluator::{Evaluator, Link, Metric, Run, Scores};
-pub use matrix::{Dense, MatrixView, Real, Shape, Sparse, SparseView, Vectors};
+pub use matrix::{MatrixView, Real, Shape, Sparse, SparseView};
 pub use monitor::{Monitor, Observer};
-pub use operator::{Operator, PANEL, Products, Row};
+pub use operator::{Operator, PANEL, Panel, Row, ensure_product, ensure_size};
 pub use parameter::{Arguments, Domain, Parameter, Value};
 pub use reader::{Reader, Source};
 pub use registry::{Kind, Registry};
 pub use spec::Spec;
 pub use svd::{Rank, Svd, SvdBackend, SvdRequest};
 pub use table::{Cell, Table};
+pub use team::{Team, on_threads};
 pub use tokenizer::{Language, Tokenizer, Tokens};
 pub use weighting::{Collection, Counts, Fitted, Weighting};

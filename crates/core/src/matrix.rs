@@ -1,4 +1,4 @@
-//! Matrix types. Arithmetic on them lives in `crosslsa-kernels`.
+//! Numbers, shapes and sparse matrices. Arithmetic on them lives in `crosslsa-kernels`.
 
 use std::fmt::Debug;
 
@@ -12,6 +12,12 @@ pub type SparseView<'a, T = f32> = sprs::CsMatViewI<'a, T, u32, usize>;
 
 /// `f32` or `f64`.
 pub trait Real: Float + NumAssign + bytemuck::Pod + Default + Debug + Into<f64> + Send + Sync {
+    /// Whether this is `f32`.
+    const IS_SINGLE: bool = size_of::<Self>() == size_of::<f32>();
+
+    /// The spacing of the numbers at 1.
+    const EPSILON: f64 = if Self::IS_SINGLE { f32::EPSILON as f64 } else { f64::EPSILON };
+
     /// The nearest value to `value`.
     fn of(value: f64) -> Self;
 }
@@ -37,11 +43,21 @@ pub struct Shape {
     pub rows: usize,
     /// The number of columns.
     pub columns: usize,
-    /// The number of stored entries.
+    /// The number of stored entries, which is 0 for a matrix that is known only by its products.
     pub entries: usize,
 }
 
 impl Shape {
+    /// The shape of a matrix that is known only by its products.
+    pub fn new(rows: usize, columns: usize) -> Self {
+        Self { rows, columns, entries: 0 }
+    }
+
+    /// Whether every entry is stored.
+    pub fn is_dense(&self) -> bool {
+        self.rows.checked_mul(self.columns) == Some(self.entries)
+    }
+
     /// Whether there are more columns than rows.
     pub fn is_wide(&self) -> bool {
         self.columns > self.rows
@@ -98,129 +114,14 @@ impl<'a> From<&'a Sparse<f64>> for MatrixView<'a> {
     }
 }
 
-/// A dense matrix, stored row by row.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct Dense<T = f32> {
-    rows: usize,
-    columns: usize,
-    values: Vec<T>,
-}
-
-impl<T: Real> Dense<T> {
-    /// Wraps `values`. Panics unless there are `rows * columns` of them.
-    pub fn new(rows: usize, columns: usize, values: Vec<T>) -> Self {
-        assert_eq!(values.len(), rows * columns, "the values do not fill the matrix");
-        Self { rows, columns, values }
-    }
-
-    /// A matrix of zeros.
-    pub fn zeros(rows: usize, columns: usize) -> Self {
-        Self::new(rows, columns, vec![T::zero(); rows * columns])
-    }
-
-    /// The matrix whose entries are `entry(row, column)`.
-    pub fn from_fn(rows: usize, columns: usize, mut entry: impl FnMut(usize, usize) -> T) -> Self {
-        let mut values = Vec::with_capacity(rows * columns);
-        (0..rows).for_each(|row| values.extend((0..columns).map(|column| entry(row, column))));
-        Self::new(rows, columns, values)
-    }
-
-    /// The number of rows.
-    pub fn rows(&self) -> usize {
-        self.rows
-    }
-
-    /// The number of columns.
-    pub fn columns(&self) -> usize {
-        self.columns
-    }
-
-    /// One row.
-    #[inline]
-    pub fn row(&self, row: usize) -> &[T] {
-        &self.values[row * self.columns..][..self.columns]
-    }
-
-    /// One row, to change.
-    #[inline]
-    pub fn row_mut(&mut self, row: usize) -> &mut [T] {
-        &mut self.values[row * self.columns..][..self.columns]
-    }
-
-    /// All entries.
-    pub fn values(&self) -> &[T] {
-        &self.values
-    }
-
-    /// All entries, to change.
-    pub fn values_mut(&mut self) -> &mut [T] {
-        &mut self.values
-    }
-
-    /// All entries, without a copy.
-    pub fn into_values(self) -> Vec<T> {
-        self.values
-    }
-
-    /// A copy of the first `columns` columns.
-    pub fn leading_columns(&self, columns: usize) -> Self {
-        Self::from_fn(self.rows, columns, |row, column| self.row(row)[column])
-    }
-
-    /// A copy with rows and columns exchanged.
-    pub fn transposed(&self) -> Self {
-        // A strip of rows stays in cache while each of its columns is read.
-        const STRIP: usize = 64;
-        let mut turned = Self::zeros(self.columns, self.rows);
-        for (index, strip) in self.values.chunks(STRIP * self.columns.max(1)).enumerate() {
-            for column in 0..self.columns {
-                let entries = strip[column..].iter().step_by(self.columns);
-                turned.row_mut(column)[index * STRIP..]
-                    .iter_mut()
-                    .zip(entries)
-                    .for_each(|(to, &from)| *to = from);
-            }
-        }
-        turned
-    }
-
-    /// A copy in another precision.
-    pub fn cast<U: Real>(&self) -> Dense<U> {
-        Dense::new(self.rows, self.columns, self.values.iter().map(|&value| U::of(value.into())).collect())
+impl<'a> From<SparseView<'a, f32>> for MatrixView<'a> {
+    fn from(matrix: SparseView<'a, f32>) -> Self {
+        Self::Single(matrix)
     }
 }
 
-/// Singular vectors, one a column, in the precision that the solver needed.
-#[derive(Clone, Debug, PartialEq)]
-pub enum Vectors {
-    /// `f32` entries.
-    Single(Dense<f32>),
-    /// `f64` entries.
-    Double(Dense<f64>),
-}
-
-impl Vectors {
-    /// The length of each vector, and their number.
-    pub fn size(&self) -> (usize, usize) {
-        match self {
-            Self::Single(dense) => (dense.rows, dense.columns),
-            Self::Double(dense) => (dense.rows, dense.columns),
-        }
-    }
-
-    /// The vectors as `f32`, copied only if they are not.
-    pub fn into_single(self) -> Dense<f32> {
-        match self {
-            Self::Single(dense) => dense,
-            Self::Double(dense) => dense.cast(),
-        }
-    }
-
-    /// The vectors as `f64`, copied only if they are not.
-    pub fn into_double(self) -> Dense<f64> {
-        match self {
-            Self::Single(dense) => dense.cast(),
-            Self::Double(dense) => dense,
-        }
+impl<'a> From<SparseView<'a, f64>> for MatrixView<'a> {
+    fn from(matrix: SparseView<'a, f64>) -> Self {
+        Self::Double(matrix)
     }
 }

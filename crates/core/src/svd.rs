@@ -2,10 +2,11 @@
 
 use std::fmt;
 use std::str::FromStr;
+use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Error, Monitor, Operator, Result, Shape, Vectors};
+use crate::{Dense, Error, Monitor, Operator, Result, Shape, Vectors};
 
 /// Computes a truncated singular value decomposition, A ≈ U Σ Vᵀ.
 pub trait SvdBackend: Send + Sync {
@@ -13,7 +14,8 @@ pub trait SvdBackend: Send + Sync {
     ///
     /// The host has checked that the matrix is finite and not zero, and that the rank is between 1
     /// and the shorter side; it also sets the signs afterwards. Past the matrix's own rank the values
-    /// are zero and the vectors are still orthonormal.
+    /// are zero and the vectors are still orthonormal. If the matrix has a [team](Operator::team), the long
+    /// factor has this process's rows, and the short one is whole.
     fn decompose(&self, matrix: &dyn Operator, request: &SvdRequest, monitor: &Monitor) -> Result<Svd>;
 
     /// Roughly how many nanoseconds [`decompose`](Self::decompose) would take. When the user names no
@@ -24,16 +26,21 @@ pub trait SvdBackend: Send + Sync {
 }
 
 /// What a backend is asked for.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct SvdRequest {
     /// The number of triplets, k.
     pub rank: usize,
-    /// The bound on the per-vector error: the largest |σᵢ² − ‖Aᵀuᵢ‖²| / σₖ₊₁² over i ≤ k.
+    /// The bound on the per-vector error: the largest |σᵢ² − ‖Aᵀuᵢ‖²| / σₖ₊₁² over i ≤ k, and the same
+    /// for the values that are returned. 0 asks for all that `f64` can give.
     pub tolerance: f64,
     /// The source of all randomness.
     pub seed: u64,
     /// If false, V may be left out of the result for a wide matrix, where it is the long factor.
     pub right_vectors: bool,
+    /// Vectors on the short side that are thought to be near the wanted ones. A backend may ignore them,
+    /// and must be right however poor they are.
+    pub start: Option<Arc<Dense<f64>>>,
 }
 
 impl SvdRequest {
@@ -42,7 +49,7 @@ impl SvdRequest {
 
     /// All three factors at `rank` and the default tolerance.
     pub fn new(rank: usize) -> Self {
-        Self { rank, tolerance: Self::TOLERANCE, seed: 0, right_vectors: true }
+        Self { rank, tolerance: Self::TOLERANCE, seed: 0, right_vectors: true, start: None }
     }
 }
 

@@ -1,9 +1,9 @@
 //! The built-in components, and the steps that every task shares.
 
-use crosslsa_core::{Corpus, MatrixView, Monitor, Registry, Result};
+use crosslsa_core::{Corpus, Monitor, Registry, Result};
 use crosslsa_corpus::{CorpusFiles, Side};
-use crosslsa_kernels::SparseOperator;
-use crosslsa_space::{Decomposition, Pipeline, Settings, Solver, Weighted};
+use crosslsa_space::{Decomposition, Pipeline, Settings, Weighted};
+use crosslsa_svd::{Matrix, TruncatedSvd};
 
 /// A registry of all built-in components.
 pub fn registry() -> Registry {
@@ -11,10 +11,7 @@ pub fn registry() -> Registry {
         crosslsa_corpus::register(registry)?;
         crosslsa_tokenizers::register(registry)?;
         crosslsa_weighting::register(registry)?;
-        registry.register(crosslsa_svd_dense::component())?;
-        registry.register(crosslsa_svd_gram::component())?;
-        registry.register(crosslsa_svd_lanczos::component())?;
-        registry.register(crosslsa_svd_randomized::component())?;
+        crosslsa_svd::register(registry)?;
         crosslsa_eval::register(registry)
     };
     let mut registry = Registry::default();
@@ -61,13 +58,18 @@ impl Engine {
         pipeline.weigh(pipeline.count(corpus)?)
     }
 
-    /// The SVD backend, tolerance and seed of `settings`, ready for any [`Operator`](crosslsa_core::Operator).
-    pub fn solver(&self, settings: &Settings) -> Result<Solver> {
-        Solver::new(&self.registry, settings.svd.as_ref(), settings.tolerance, settings.seed)
+    /// An SVD with the backend, rank, tolerance and seed of `settings`, which may be a plugin's.
+    pub fn truncated_svd(&self, settings: &Settings) -> TruncatedSvd {
+        TruncatedSvd::with_rank(settings.rank)
+            .tolerance(settings.tolerance)
+            .seed(settings.seed)
+            .backend(settings.svd.clone())
+            .registry(self.registry.clone())
+            .monitor(self.monitor.clone())
     }
 
-    /// The truncated SVD of `matrix`, with the backend, rank, tolerance and seed of `settings`.
-    pub fn svd<'a>(&self, matrix: impl Into<MatrixView<'a>>, settings: &Settings) -> Result<Decomposition> {
-        self.solver(settings)?.decompose(&SparseOperator::new(matrix.into())?, settings.rank, &self.monitor)
+    /// The [`truncated_svd`](Self::truncated_svd) of `matrix`.
+    pub fn svd<'a>(&self, matrix: impl Into<Matrix<'a>>, settings: &Settings) -> Result<Decomposition> {
+        self.truncated_svd(settings).compute(matrix)
     }
 }

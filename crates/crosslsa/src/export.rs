@@ -1,15 +1,12 @@
-//! Writing matrices, factors and spaces for other programs. Each set of files is written whole or not at all.
+//! Writing matrices and spaces for other programs. Each set of files is written whole or not at all.
 
 use std::cmp::Reverse;
 use std::path::Path;
 
 use crosslsa_core::output::{self, Outputs};
-use crosslsa_core::{Dense, Result, Svd, Vectors, input};
+use crosslsa_core::{Dense, Result, input};
 use crosslsa_corpus::matrix::{write_dense, write_matrix, write_npy};
 use crosslsa_space::{Space, Weighted};
-
-/// The files that [`factors`] writes.
-pub const FACTOR_FILES: [&str; 3] = ["u.npy", "s.npy", "vt.npy"];
 
 /// The files that [`npy`] writes.
 pub const NPY_FILES: [&str; 3] = ["u.npy", "s.npy", "terms.tsv"];
@@ -20,24 +17,6 @@ pub fn matrix(weighted: &Weighted, path: &Path, terms: Option<&Path>) -> Result<
     outputs.stage(path, |out| write_matrix(out, weighted.matrix.view(), &input::extension(path)))?;
     if let Some(terms) = terms {
         outputs.stage(terms, |out| weighted.features.terms().write_tsv(out))?;
-    }
-    outputs.commit()
-}
-
-/// Writes [`FACTOR_FILES`] to `directory`. The vectors keep the precision that the solver worked in.
-pub fn factors(svd: &Svd, directory: &Path) -> Result<()> {
-    let [u, s, vt] = FACTOR_FILES.map(|name| directory.join(name));
-    let mut outputs = Outputs::default();
-    outputs.stage(&u, |out| match &svd.u {
-        Vectors::Single(u) => write_dense(out, u),
-        Vectors::Double(u) => write_dense(out, u),
-    })?;
-    outputs.stage(&s, |out| write_npy(out, &[svd.values.len()], &svd.values))?;
-    if let Some(v) = &svd.v {
-        outputs.stage(&vt, |out| match v {
-            Vectors::Single(v) => write_dense(out, &v.transposed()),
-            Vectors::Double(v) => write_dense(out, &v.transposed()),
-        })?;
     }
     outputs.commit()
 }

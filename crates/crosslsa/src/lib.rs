@@ -31,23 +31,15 @@
 //! [`Settings`] choose the tokenizer, weighting and SVD backend by [`Spec`], such as `"bm25:k1=1.5".parse()?`.
 //! To add your own, implement [`Tokenizer`], [`Weighting`] or [`SvdBackend`] and call [`Registry::register`].
 //!
-//! # The SVD by itself
-//!
-//! ```
-//! use crosslsa::{Engine, Rank, Settings, Sparse};
-//!
-//! // Any `sprs` matrix with `u32` indices: CSR or CSC, `f32` or `f64`.
-//! let matrix = Sparse::<f32>::new((3, 3), vec![0, 1, 2, 3], vec![0, 1, 2], vec![1.0, 9.0, 4.0]);
-//! let svd = Engine::default().svd(&matrix, &Settings { rank: Rank::Count(2), ..Default::default() })?.svd;
-//! assert!((svd.values[0] - 9.0).abs() < 1e-6 && (svd.values[1] - 4.0).abs() < 1e-6);
-//! # Ok::<(), crosslsa::Error>(())
-//! ```
+//! The [`svd`] module is the crate `crosslsa-svd`, which is all that an SVD or a PCA needs. [`Engine::svd`] runs it with
+//! the engine's plugins.
 
 pub mod bench;
 pub mod concepts;
 pub mod demo;
 mod engine;
 pub mod export;
+pub mod factors;
 pub mod identify;
 pub mod pair;
 pub mod plugins;
@@ -65,5 +57,6 @@ pub use crosslsa_kernels as kernels;
 pub use crosslsa_report as report;
 pub use crosslsa_space as space;
 pub use crosslsa_space::{Decomposition, Pipeline, Settings, Space, StopWords};
+pub use crosslsa_svd as svd;
 pub use engine::{Engine, registry};
 pub use stop_words::stop_words;

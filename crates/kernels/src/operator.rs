@@ -1,137 +1,169 @@
 //! The operator of a sparse matrix in memory.
 
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+
 use crosslsa_core::{
-    Dense, Error, MatrixView, Operator, Products, Real, Result, Row, Shape, Sparse, SparseView,
+    Dense, MatrixView, Operator, PANEL, Panel, Real, Result, Shape, Sparse, SparseView, Team, Vectors,
 };
 use rayon::prelude::*;
 
 use crate::gram::Gram;
+use crate::magnitude::{magnitude, not_finite};
 use crate::{Scalar, multiply, other_order};
 
 /// A borrowed sparse matrix, CSR or CSC, that is known to be finite.
 pub struct SparseOperator<'a> {
-    matrix: MatrixView<'a>,
+    entries: Entries<'a>,
+    shape: Shape,
     magnitude: f64,
-    transposed: bool,
+    team: Option<Arc<dyn Team>>,
+    /// M, packed for the last Gram product.
+    packed: Mutex<Packed>,
+}
+
+enum Entries<'a> {
+    Single(Orders<'a, f32>),
+    Double(Orders<'a, f64>),
+}
+
+enum Packed {
+    Nothing,
+    Single(Gram<f32>),
+    Double(Gram<f64>),
+}
+
+/// A matrix as it was given, and in the other storage order once a product has needed that.
+struct Orders<'a, E> {
+    given: SparseView<'a, E>,
+    other: OnceLock<Sparse<E>>,
+}
+
+impl<E: Real> Orders<'_, E> {
+    /// The matrix, or else its transpose, as CSR.
+    fn by_rows(&self, transposed: bool) -> SparseView<'_, E> {
+        let ordered = match self.given.is_csr() == transposed {
+            true => self.other.get_or_init(|| other_order(self.given)).view(),
+            false => self.given,
+        };
+        if transposed { ordered.transpose_into() } else { ordered }
+    }
 }
 
 impl<'a> SparseOperator<'a> {
     /// Fails if `matrix` holds NaN or an infinity.
     pub fn new(matrix: MatrixView<'a>) -> Result<Self> {
-        Ok(Self { transposed: matrix.shape().is_wide(), ..Self::share(matrix)? })
-    }
-
-    /// Some rows of a tall matrix. Its products are with `rows` as they are, however few.
-    pub fn share(rows: MatrixView<'a>) -> Result<Self> {
-        let magnitude = match rows {
-            MatrixView::Single(matrix) => magnitude(matrix.data()),
-            MatrixView::Double(matrix) => magnitude(matrix.data()),
+        fn largest<E: Real>(matrix: SparseView<E>) -> Result<f64> {
+            let largest = matrix.data().par_chunks(1 << 16).map(magnitude).reduce(|| 0.0, f64::max);
+            let fault = if largest.is_finite() { None } else { matrix.iter().find(|(v, _)| !v.is_finite()) };
+            fault
+                .map_or(Ok(largest), |(&value, (i, j))| Err(not_finite(i as usize, j as usize, value.into())))
+        }
+        let (magnitude, entries) = match matrix {
+            MatrixView::Single(given) => {
+                (largest(given)?, Entries::Single(Orders { given, other: OnceLock::new() }))
+            }
+            MatrixView::Double(given) => {
+                (largest(given)?, Entries::Double(Orders { given, other: OnceLock::new() }))
+            }
         };
-        let mut fault = None;
-        if !magnitude.is_finite() {
-            rows.for_each(|row, column, value| {
-                fault = fault.or((!value.is_finite()).then_some((row, column, value)))
-            });
-        }
-        match fault {
-            Some((row, column, value)) => Err(Error::invalid(format!(
-                "the matrix holds {value} in row {}, column {} (counted from 1)",
-                row + 1,
-                column + 1
-            ))),
-            None => Ok(Self { matrix: rows, magnitude, transposed: false }),
+        Ok(Self {
+            entries,
+            shape: matrix.shape(),
+            magnitude,
+            team: None,
+            packed: Mutex::new(Packed::Nothing),
+        })
+    }
+
+    /// Makes this one process's part of a matrix of `rows` and `columns`: some of its rows, or some of its
+    /// columns if it is wide.
+    pub fn spread(self, team: Arc<dyn Team>, (rows, columns): (usize, usize)) -> Self {
+        let mut entries = [self.shape.entries as u64];
+        team.sum_counts(&mut entries);
+        let magnitude = team.gather(self.magnitude).into_iter().fold(0.0, f64::max);
+        Self {
+            shape: Shape { rows, columns, entries: entries[0] as usize },
+            magnitude,
+            team: Some(team),
+            ..self
         }
     }
 
-    fn products<T: Scalar>(&self, scale: f64) -> Box<dyn Products<T> + '_> {
-        match self.matrix {
-            MatrixView::Single(matrix) => Box::new(SparseProducts::new(matrix, self.transposed, scale)),
-            MatrixView::Double(matrix) => Box::new(SparseProducts::new(matrix, self.transposed, scale)),
-        }
-    }
-}
-
-/// The largest magnitude, or infinity if a value is not finite.
-fn magnitude<E: Real>(values: &[E]) -> f64 {
-    let largest = |values: &[E]| {
-        // Independent lanes, so that the loop is vectorised. `x * 0` is NaN unless `x` is finite.
-        let (mut largest, mut poison) = ([E::zero(); 16], [E::zero(); 16]);
-        for values in values.chunks(16) {
-            for ((largest, poison), &value) in largest.iter_mut().zip(&mut poison).zip(values) {
-                *largest = if value.abs() > *largest { value.abs() } else { *largest };
-                *poison += value * E::zero();
+    fn multiply(&self, transposed: bool, x: &Vectors) -> Vectors {
+        fn by<T: Scalar>(entries: &Entries, transposed: bool, x: &Dense<T>) -> Vectors {
+            match entries {
+                Entries::Single(matrix) => multiply(matrix.by_rows(transposed), x).into(),
+                Entries::Double(matrix) => multiply(matrix.by_rows(transposed), x).into(),
             }
         }
-        if poison.iter().any(|x| x.is_nan()) {
-            f64::INFINITY
-        } else {
-            largest.into_iter().fold(E::zero(), E::max).into()
+        match x {
+            Vectors::Single(x) => by(&self.entries, transposed, x),
+            Vectors::Double(x) => by(&self.entries, transposed, x),
         }
-    };
-    values.par_chunks(1 << 16).map(largest).reduce(|| 0.0, f64::max)
+    }
+
+    fn pack<T: Scalar>(&self, width: usize) -> Gram<T> {
+        match &self.entries {
+            Entries::Single(matrix) => Gram::new(matrix.by_rows(self.shape.is_wide()), width),
+            Entries::Double(matrix) => Gram::new(matrix.by_rows(self.shape.is_wide()), width),
+        }
+    }
 }
 
 impl Operator for SparseOperator<'_> {
     fn shape(&self) -> Shape {
-        self.matrix.shape()
+        self.shape
+    }
+
+    fn product(&self, x: &Vectors) -> Result<Vectors> {
+        Ok(self.multiply(false, x))
+    }
+
+    fn transposed_product(&self, y: &Vectors) -> Result<Vectors> {
+        Ok(self.multiply(true, y))
+    }
+
+    fn gram_product(&self, panel: Panel) -> Result<()> {
+        let width = panel.length() / self.shape.short();
+        if !width.is_power_of_two() || width > PANEL {
+            return panel.in_two_steps(self);
+        }
+        // The lock is not held while rayon runs, which might start another product on this thread.
+        let slot = || self.packed.lock().unwrap_or_else(PoisonError::into_inner);
+        let old = std::mem::replace(&mut *slot(), Packed::Nothing);
+        macro_rules! apply {
+            ($precision:ident, $x:ident, $product:ident) => {{
+                let mut gram = match old {
+                    Packed::$precision(gram) if gram.width == width => gram,
+                    other => {
+                        drop(other);
+                        self.pack(width)
+                    }
+                };
+                gram.apply($x, $product);
+                *slot() = Packed::$precision(gram);
+            }};
+        }
+        match panel {
+            Panel::Single { x, product } => apply!(Single, x, product),
+            Panel::Double { x, product } => apply!(Double, x, product),
+        }
+        Ok(())
+    }
+
+    fn matrix(&self) -> Option<MatrixView<'_>> {
+        match &self.entries {
+            _ if self.team.is_some() => None,
+            Entries::Single(matrix) => Some(matrix.given.into()),
+            Entries::Double(matrix) => Some(matrix.given.into()),
+        }
     }
 
     fn magnitude(&self) -> f64 {
         self.magnitude
     }
 
-    fn matrix(&self) -> Option<MatrixView<'_>> {
-        Some(self.matrix)
-    }
-
-    fn single(&self, scale: f64) -> Box<dyn Products<f32> + '_> {
-        self.products(scale)
-    }
-
-    fn double(&self, scale: f64) -> Box<dyn Products<f64> + '_> {
-        self.products(scale)
-    }
-}
-
-/// The tall matrix M, and each further form of it once a product has needed that.
-struct SparseProducts<'a, E, T> {
-    tall: SparseView<'a, E>,
-    scale: f64,
-    other_order: Option<Sparse<E>>,
-    gram: Option<Gram<T>>,
-}
-
-impl<'a, E: Real, T: Scalar> SparseProducts<'a, E, T> {
-    fn new(matrix: SparseView<'a, E>, transposed: bool, scale: f64) -> Self {
-        let tall = if transposed { matrix.transpose_into() } else { matrix };
-        Self { tall, scale, other_order: None, gram: None }
-    }
-
-    /// M in CSR order, or else in CSC order.
-    fn ordered(&mut self, csr: bool) -> SparseView<'_, E> {
-        if self.tall.is_csr() == csr {
-            self.tall
-        } else {
-            self.other_order.get_or_insert_with(|| other_order(self.tall)).view()
-        }
-    }
-}
-
-impl<E: Real, T: Scalar> Products<T> for SparseProducts<'_, E, T> {
-    fn expand(&mut self, x: &Dense<T>) -> Dense<T> {
-        let scale = self.scale;
-        multiply(self.ordered(true), scale, x)
-    }
-
-    fn contract(&mut self, y: &Dense<T>) -> Dense<T> {
-        let scale = self.scale;
-        multiply(self.ordered(false).transpose_into(), scale, y)
-    }
-
-    fn gram(&mut self, x: &[Row<T>], product: &mut [Row<T>]) {
-        let scale = self.scale;
-        let mut gram = self.gram.take().unwrap_or_else(|| Gram::new(self.ordered(true), scale));
-        gram.apply(x, product);
-        self.gram = Some(gram);
+    fn team(&self) -> Option<Arc<dyn Team>> {
+        self.team.clone()
     }
 }

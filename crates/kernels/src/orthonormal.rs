@@ -1,4 +1,7 @@
 //! Block Gram-Schmidt with Cholesky QR, repeated only where rounding demands it.
+//!
+//! Where the Cholesky factorisation fails, the diagonal is raised, as in the shifted Cholesky QR of Fukaya, Kannan,
+//! Nakatsukasa, Yamamoto and Yanagisawa.
 
 use crosslsa_core::{Error, Result};
 use faer::Mat;
@@ -21,71 +24,59 @@ pub fn project_out<T: Scalar>(block: &mut Block<T>, basis: Panels<T>) -> Mat<f64
     coefficients
 }
 
-/// How to make a block orthonormal.
-pub struct Orthonormalizer<'a, T> {
-    /// Orthonormal sets that the result must be orthogonal to. They must leave it room.
-    pub against: &'a [Panels<'a, T>],
-    /// Draws the directions that replace those lost in rounding.
-    pub rng: &'a mut Rng,
-    /// Completes inner products when other processes hold the rest of the rows.
-    pub sum_shares: &'a mut dyn FnMut(&mut Mat<f64>),
-}
-
-impl<T: Scalar> Orthonormalizer<'_, T> {
-    /// Turns `block` into Q and returns R, where Q R is the part of `block` outside `against`.
-    /// Q has full rank even where `block` has not.
-    pub fn run(self, block: &mut Block<T>) -> Result<Mat<f64>> {
-        let size = block.columns();
-        let mut total = Mat::<f64>::identity(size, size);
-        let mut replaced = vec![false; size];
-        let (mut project, mut negligible) = (true, 0.0);
-        for pass in 0..MOST_PASSES {
-            let mut removed = vec![0.0; size];
-            for &basis in self.against.iter().filter(|_| project) {
-                let coefficients = project_out(block, basis);
-                removed
-                    .iter_mut()
-                    .zip(coefficients.col_iter())
-                    .for_each(|(sum, c)| *sum += c.squared_norm_l2());
-            }
-            let mut gram = symmetric_inner(block.view(), block.view());
-            (self.sum_shares)(&mut gram);
-            let lengths: Vec<f64> = (0..size).map(|j| gram[(j, j)].sqrt()).collect();
-
-            if pass == 0 {
-                negligible = T::EPSILON / 8.0
-                    * (0..size).map(|j| gram[(j, j)] + removed[j]).fold(0.0, f64::max).sqrt();
-            }
-            let vanished = |j: usize| !replaced[j] && lengths[j] * total.row(j).norm_l2() <= negligible;
-            let lost: Vec<usize> =
-                (0..size).filter(|&j| vanished(j) || lengths[j] < T::EPSILON.powi(2)).collect();
-            for &j in &lost {
-                block.randomize_column(j, self.rng);
-                total.row_mut(j).fill(0.0);
-                replaced[j] = true;
-            }
-            if !lost.is_empty() {
-                project = true;
-                continue;
-            }
-
-            let Some((factor, inverse, shifted)) = factorize(&gram, &lengths, T::EPSILON) else { break };
-            block.transform(inverse.as_ref());
-            total = if pass == 0 { factor } else { small::product(factor.as_ref(), total.as_ref()) };
-            let amplifies = |squares: &dyn Fn(usize) -> f64, limit: f64| {
-                let squared = |j: usize| (0..=j).map(|i| squares(i) * inverse[(i, j)].powi(2)).sum::<f64>();
-                shifted || (0..size).any(|j| squared(j) > limit * limit)
-            };
-            // Rounding brings back what was projected out in proportion to the amplification. The basis's own
-            // error comes back in proportion to what was removed, and must shrink, or it would compound.
-            project =
-                amplifies(&|i| gram[(i, i)], 2.0 * SAFE_AMPLIFICATION) || amplifies(&|i| removed[i], 0.5);
-            if !project && !amplifies(&|i| gram[(i, i)], SAFE_AMPLIFICATION) {
-                return Ok(total);
-            }
+/// Turns `block` into Q and returns R, where Q R is the part of `block` outside the orthonormal sets
+/// `against`, which must leave it room. Q has full rank even where `block` has not: directions that are lost
+/// in rounding are drawn from `rng`.
+pub fn orthonormalize<T: Scalar>(
+    block: &mut Block<T>,
+    against: &[Panels<T>],
+    rng: &mut Rng,
+) -> Result<Mat<f64>> {
+    let size = block.columns();
+    let mut total = Mat::<f64>::identity(size, size);
+    let mut replaced = vec![false; size];
+    let (mut project, mut negligible) = (true, 0.0);
+    for pass in 0..MOST_PASSES {
+        let mut removed = vec![0.0; size];
+        for &basis in if project { against } else { &[] } {
+            let coefficients = project_out(block, basis);
+            removed.iter_mut().zip(coefficients.col_iter()).for_each(|(sum, c)| *sum += c.squared_norm_l2());
         }
-        Err(Error::invalid("orthogonalisation failed: the matrix products are not finite"))
+        let gram = symmetric_inner(block.view(), block.view());
+        let lengths: Vec<f64> = (0..size).map(|j| gram[(j, j)].sqrt()).collect();
+
+        if pass == 0 {
+            negligible =
+                T::EPSILON / 8.0 * (0..size).map(|j| gram[(j, j)] + removed[j]).fold(0.0, f64::max).sqrt();
+        }
+        let vanished = |j: usize| !replaced[j] && lengths[j] * total.row(j).norm_l2() <= negligible;
+        let lost: Vec<usize> =
+            (0..size).filter(|&j| vanished(j) || lengths[j] < T::EPSILON.powi(2)).collect();
+        for &j in &lost {
+            block.randomize_column(j, rng);
+            total.row_mut(j).fill(0.0);
+            replaced[j] = true;
+        }
+        if !lost.is_empty() {
+            project = true;
+            continue;
+        }
+
+        let Some((factor, inverse, shifted)) = factorize(&gram, &lengths, T::EPSILON) else { break };
+        block.transform(inverse.as_ref());
+        total = if pass == 0 { factor } else { small::product(factor.as_ref(), total.as_ref()) };
+        let amplifies = |squares: &dyn Fn(usize) -> f64, limit: f64| {
+            let squared = |j: usize| (0..=j).map(|i| squares(i) * inverse[(i, j)].powi(2)).sum::<f64>();
+            shifted || (0..size).any(|j| squared(j) > limit * limit)
+        };
+        // Rounding brings back what was projected out in proportion to the amplification. The basis's own
+        // error comes back in proportion to what was removed, and must shrink, or it would compound.
+        project = amplifies(&|i| gram[(i, i)], 2.0 * SAFE_AMPLIFICATION) || amplifies(&|i| removed[i], 0.5);
+        if !project && !amplifies(&|i| gram[(i, i)], SAFE_AMPLIFICATION) {
+            return Ok(total);
+        }
     }
+    Err(Error::invalid("orthogonalisation failed: the matrix products are not finite"))
 }
 
 /// The Cholesky factor of `gram`, its inverse, and whether the diagonal had to be raised to get them.

@@ -1,6 +1,10 @@
 //! Large buffers on huge pages.
 
-use crosslsa_core::{PANEL, Real, Row};
+use std::marker::PhantomData;
+use std::ops::{Deref, DerefMut, Range};
+
+use bytemuck::Pod;
+use crosslsa_core::Row;
 
 const HUGE_PAGE: usize = 2 << 20;
 const CACHE_LINE: usize = 64;
@@ -9,7 +13,7 @@ const CACHE_LINE: usize = 64;
 ///
 /// On Linux the buffer asks for huge pages: faulting in 4 KiB at a time costs more than the products
 /// that fill it, and random access to it would miss the TLB.
-pub fn zeroed<T: bytemuck::Pod>(length: usize) -> Vec<T> {
+pub fn zeroed<T: Pod>(length: usize) -> Vec<T> {
     let mut values = bytemuck::zeroed_vec::<T>(length);
     let bytes: &mut [u8] = bytemuck::cast_slice_mut(&mut values);
     if let Some(aligned) = bytes.get_mut(bytes.as_ptr().align_offset(HUGE_PAGE)..) {
@@ -30,30 +34,37 @@ fn advise_huge_pages(bytes: &mut [u8]) {
 #[cfg(not(target_os = "linux"))]
 fn advise_huge_pages(_: &mut [u8]) {}
 
-/// Zeroed rows that each start a cache line.
-pub(crate) struct Rows<T> {
-    values: Vec<T>,
-    start: usize,
-    length: usize,
+/// Zeroed items, the first of which starts a cache line.
+pub(crate) struct Aligned<T> {
+    bytes: Vec<u8>,
+    used: Range<usize>,
+    items: PhantomData<T>,
 }
 
-impl<T: Real> Rows<T> {
+/// Rows of a whole panel's width.
+pub(crate) type Rows<T> = Aligned<Row<T>>;
+
+impl<T: Pod> Aligned<T> {
     pub fn zeros(length: usize) -> Self {
-        let values: Vec<T> = zeroed((length + 1) * PANEL);
-        Self { start: values.as_ptr().align_offset(CACHE_LINE).min(PANEL), values, length }
+        let size = length * size_of::<T>();
+        let bytes: Vec<u8> = zeroed(size + CACHE_LINE);
+        let start = bytes.as_ptr().addr().wrapping_neg() % CACHE_LINE;
+        Self { bytes, used: start..start + size, items: PhantomData }
     }
 }
 
-impl<T> std::ops::Deref for Rows<T> {
-    type Target = [Row<T>];
+impl<T: Pod> Deref for Aligned<T> {
+    type Target = [T];
 
-    fn deref(&self) -> &[Row<T>] {
-        &self.values[self.start..].as_chunks().0[..self.length]
+    #[inline(always)]
+    fn deref(&self) -> &[T] {
+        bytemuck::cast_slice(&self.bytes[self.used.clone()])
     }
 }
 
-impl<T> std::ops::DerefMut for Rows<T> {
-    fn deref_mut(&mut self) -> &mut [Row<T>] {
-        &mut self.values[self.start..].as_chunks_mut().0[..self.length]
+impl<T: Pod> DerefMut for Aligned<T> {
+    #[inline(always)]
+    fn deref_mut(&mut self) -> &mut [T] {
+        bytemuck::cast_slice_mut(&mut self.bytes[self.used.clone()])
     }
 }

@@ -66,29 +66,53 @@ pub fn with_simd<W: WithSimd>(work: W) -> W::Output {
     ARCH.dispatch(work)
 }
 
-/// A [`Real`] that the kernels can compute in.
-pub trait Scalar: Real {
-    /// The spacing of the numbers at 1.
-    const EPSILON: f64;
+/// Evaluates `body` with the constant `name` set to `width`, which is a power of two up to [`PANEL`].
+///
+/// [`PANEL`]: crosslsa_core::PANEL
+macro_rules! with_width {
+    ($width:expr, $name:ident => $body:expr) => {
+        with_width!($width, $name => $body, 1 2 4 8 16)
+    };
+    ($width:expr, $name:ident => $body:expr, $($each:literal)*) => {
+        match $width {
+            $($each => {
+                const $name: usize = $each;
+                $body
+            })*
+            width => unreachable!("no panel is {width} wide"),
+        }
+    };
+}
+pub(crate) use with_width;
 
-    /// Whether this is `f32`.
-    const IS_SINGLE: bool = size_of::<Self>() == size_of::<f32>();
-
-    /// `sum += factor * row`.
-    #[doc(hidden)]
-    fn add_scaled<S: Simd>(simd: S, sum: &mut Row<Self>, factor: Self, row: &Row<Self>);
+/// A [`Real`] with a vector multiply-add.
+pub trait Lane: Real {
+    /// `sum += factor * row`. `N` is a power of two.
+    fn add_scaled<S: Simd, const N: usize>(simd: S, sum: &mut [Self; N], factor: Self, row: &[Self; N]);
 }
 
-macro_rules! scalar {
+macro_rules! lane {
     ($type:ty, $vector:ident, $splat:ident, $mul_add:ident) => {
-        impl Scalar for $type {
-            const EPSILON: f64 = <$type>::EPSILON as f64;
-
+        impl Lane for $type {
             #[inline(always)]
-            fn add_scaled<S: Simd>(simd: S, sum: &mut Row<Self>, factor: Self, row: &Row<Self>) {
+            fn add_scaled<S: Simd, const N: usize>(
+                simd: S,
+                sum: &mut [Self; N],
+                factor: Self,
+                row: &[Self; N],
+            ) {
+                if const { size_of::<[Self; N]>() < size_of::<S::$vector>() } {
+                    // The compiler takes a narrower register. Each set with vectors has a fused multiply-add.
+                    let (row, mut total) = (*row, *sum);
+                    for lane in 0..N {
+                        total[lane] = factor.mul_add(row[lane], total[lane]);
+                    }
+                    *sum = total;
+                    return;
+                }
                 let factor = simd.$splat(factor);
                 let (sum, row) = (sum.as_mut_ptr().cast::<S::$vector>(), row.as_ptr().cast::<S::$vector>());
-                for part in 0..size_of::<Row<Self>>() / size_of::<S::$vector>() {
+                for part in 0..size_of::<[Self; N]>() / size_of::<S::$vector>() {
                     // SAFETY: the parts lie within the two rows, and a vector is plain numbers.
                     unsafe {
                         let (sum, row) = (sum.add(part), row.add(part));
@@ -104,8 +128,8 @@ macro_rules! scalar {
     };
 }
 
-scalar!(f32, f32s, splat_f32s, mul_add_e_f32s);
-scalar!(f64, f64s, splat_f64s, mul_add_e_f64s);
+lane!(f32, f32s, splat_f32s, mul_add_e_f32s);
+lane!(f64, f64s, splat_f64s, mul_add_e_f64s);
 
 /// How many rows of `T` fill half of the vector registers: the sums that a kernel can keep there.
 #[inline(always)]
@@ -127,6 +151,6 @@ pub fn prefetch<T>(address: *const T) {
 
 /// A row of zeros.
 #[inline(always)]
-pub(crate) fn zero_row<T: Real>() -> Row<T> {
-    [T::zero(); crosslsa_core::PANEL]
+pub(crate) fn zero_row<T: Real, const N: usize>() -> [T; N] {
+    [T::zero(); N]
 }

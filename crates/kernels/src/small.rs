@@ -65,7 +65,7 @@ pub fn leading_eigen(matrix: MatRef<f64>, count: usize) -> Option<(Vec<f64>, Mat
         let left = i.min(1);
         band.push_block(reduced.submatrix(i, i - left, 1, left), reduced.submatrix(i, i, 1, 1));
     }
-    let (values, mut vectors) = band.eigenpairs(0..count)?;
+    let (values, mut vectors) = band.eigenpairs(0..count, false)?;
     let (reflections, stack) = (reduced.submatrix(1, 0, below, below), MemStack::new(&mut memory));
     reflect(reflections, blocks.as_ref(), Conj::No, vectors.subrows_mut(1, below), par, stack);
     Some((values, vectors))

@@ -7,7 +7,8 @@ use crosslsa_core::{Dense, PANEL, Real, Sparse, SparseView};
 use pulp::Simd;
 use rayon::prelude::*;
 
-use crate::simd::{dispatch, tile, zero_row};
+use crate::carry::{Carry, LONGEST_SUM};
+use crate::simd::{dispatch, tile, with_width, zero_row};
 use crate::{Scalar, bisect, zeroed};
 
 /// Rows in one task of a product.
@@ -29,15 +30,15 @@ pub fn split_by_entries(offsets: &[usize], parts: usize) -> Vec<Range<usize>> {
     runs
 }
 
-/// `scale * sparse * dense`. `sparse` is CSR.
-pub fn multiply<E: Real, T: Scalar>(sparse: SparseView<E>, scale: f64, dense: &Dense<T>) -> Dense<T> {
+/// `sparse * dense`. `sparse` is CSR.
+pub fn multiply<E: Real, T: Scalar>(sparse: SparseView<E>, dense: &Dense<T>) -> Dense<T> {
     assert!(sparse.is_csr() && sparse.cols() == dense.rows());
     let (rows, width) = (sparse.rows(), dense.columns());
     let offsets = sparse.proper_indptr();
     let mut product = zeroed::<T>(rows * width);
     product.par_chunks_mut(TASK_ROWS * width.max(1)).enumerate().for_each(|(task, product)| {
         let offsets = &offsets[task * TASK_ROWS..];
-        dispatch!(multiply_rows(offsets, sparse.indices(), sparse.data(), scale, dense, product));
+        dispatch!(multiply_rows(offsets, sparse.indices(), sparse.data(), dense, product));
     });
     Dense::new(rows, width, product)
 }
@@ -48,44 +49,67 @@ fn multiply_rows<S: Simd, E: Real, T: Scalar>(
     offsets: &[usize],
     indices: &[u32],
     values: &[E],
-    scale: f64,
     dense: &Dense<T>,
     product: &mut [T],
 ) {
-    let width = dense.columns();
-    for (span, row) in offsets.windows(2).zip(product.chunks_exact_mut(width)) {
-        let (indices, values) = (&indices[span[0]..span[1]], &values[span[0]..span[1]]);
-        let entries = indices.iter().zip(values).map(|(&j, &a)| (j as usize, T::of(a.into() * scale)));
-        if width < PANEL {
-            combine_narrow(simd, entries, dense.values(), row);
-            continue;
+    let mut carry = Carry::new(dense.columns());
+    for (span, row) in offsets.windows(2).zip(product.chunks_exact_mut(dense.columns())) {
+        let mut start = span[0];
+        loop {
+            let end = span[1].min(start + LONGEST_SUM);
+            combine_row(simd, &indices[start..end], &values[start..end], dense, row);
+            start = end;
+            if start == span[1] {
+                break;
+            }
+            carry.take(row);
         }
-        let entries = entries.map(|(j, a)| (dense.row(j), a));
-        let mut start = 0;
-        while start < width {
-            let entries = entries.clone();
-            start += match (width - start).div_ceil(PANEL).min(tile::<S, T>()) {
-                1 => combine::<S, T, 1>(simd, entries, start, row),
-                2 => combine::<S, T, 2>(simd, entries, start, row),
-                3 => combine::<S, T, 3>(simd, entries, start, row),
-                4..7 => combine::<S, T, 4>(simd, entries, start, row),
-                _ => combine::<S, T, 7>(simd, entries, start, row),
-            };
+        if span[1] - span[0] > LONGEST_SUM {
+            carry.give_back(row);
         }
     }
 }
 
-/// Writes a `row` that is narrower than a panel. Each load runs on into the next rows of `dense`, whose part
-/// of the sum is dropped.
+/// Overwrites `row` with the rows of `dense` at `indices`, weighted by `values`.
 #[inline(always)]
-fn combine_narrow<S: Simd, T: Scalar>(
+fn combine_row<S: Simd, E: Real, T: Scalar>(
+    simd: S,
+    indices: &[u32],
+    values: &[E],
+    dense: &Dense<T>,
+    row: &mut [T],
+) {
+    let width = row.len();
+    let entries = indices.iter().zip(values).map(|(&j, &a)| (j as usize, T::of(a.into())));
+    if width < PANEL {
+        with_width!(width.next_power_of_two(), W => combine_narrow::<S, T, W>(simd, entries, dense.values(), row));
+        return;
+    }
+    let entries = entries.map(|(j, a)| (dense.row(j), a));
+    let mut start = 0;
+    while start < width {
+        let entries = entries.clone();
+        start += match (width - start).div_ceil(PANEL).min(tile::<S, T>()) {
+            1 => combine::<S, T, 1>(simd, entries, start, row),
+            2 => combine::<S, T, 2>(simd, entries, start, row),
+            3 => combine::<S, T, 3>(simd, entries, start, row),
+            4..7 => combine::<S, T, 4>(simd, entries, start, row),
+            _ => combine::<S, T, 7>(simd, entries, start, row),
+        };
+    }
+}
+
+/// Writes a `row` of at most `W` numbers. Each load runs on into the next row of `dense`, whose part of the sum
+/// is dropped.
+#[inline(always)]
+fn combine_narrow<S: Simd, T: Scalar, const W: usize>(
     simd: S,
     entries: impl Iterator<Item = (usize, T)>,
     dense: &[T],
     row: &mut [T],
 ) {
     // Two sums take turns, which hides half of the latency of the multiply-add.
-    let (mut sum, mut other) = (zero_row(), zero_row());
+    let [mut sum, mut other] = [zero_row::<T, W>(); 2];
     for (index, factor) in entries {
         let rest = &dense[index * row.len()..];
         match rest.first_chunk() {
@@ -110,7 +134,7 @@ fn combine<'a, S: Simd, T: Scalar, const N: usize>(
     row: &mut [T],
 ) -> usize {
     let last = (start + (N - 1) * PANEL).min(row.len() - PANEL);
-    let mut sums = [zero_row(); N];
+    let mut sums = [zero_row::<T, PANEL>(); N];
     for (x, factor) in entries {
         let (body, tail) = (x[start..][..(N - 1) * PANEL].as_chunks().0, x[last..][..PANEL].as_chunks().0);
         for panel in 0..N - 1 {

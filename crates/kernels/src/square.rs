@@ -1,73 +1,164 @@
-//! The two products of a panel with a 16 x 16 square, from which all dense ones are built.
+//! The two products of a panel with a small square, from which all dense ones are built.
+//!
+//! A row of a panel has `E` numbers here: 16, or as few as fill a register. Each product keeps a tile of `R` rows
+//! by `C` columns of sums in registers.
 
-use crosslsa_core::{PANEL, Row};
+use crosslsa_core::PANEL;
 use pulp::Simd;
 
-use crate::Scalar;
-use crate::simd::{prefetch, tile, zero_row};
+use crate::simd::{Lane, dispatch, prefetch, with_width, zero_row};
 
-/// Rows of a panel that stay in the first-level cache while the other panels stream past.
-pub(crate) const STRIP: usize = 128;
+/// Numbers of a panel that stay in the first-level cache while the other panels stream past.
+pub(crate) const STRIP: usize = 128 * PANEL;
 
-/// A 16 x 16 piece of a small matrix.
-pub(crate) type Square<T> = [Row<T>; PANEL];
+/// `f32` or `f64`, with the products that are compiled for it. Panels and squares are stored row by row.
+pub trait Scalar: Lane {
+    /// The shortest rows that the products take.
+    #[doc(hidden)]
+    const SHORTEST_ROW: usize = 32 / size_of::<Self>();
+
+    /// `square += leftᵀ right`, over one strip.
+    #[doc(hidden)]
+    fn add_inner(row: usize, left: &[Self], right: &[Self], square: &mut [Self]);
+
+    /// `product += panel square`.
+    #[doc(hidden)]
+    fn add_product(row: usize, panel: &[Self], square: &[Self], product: &mut [Self]);
+}
+
+macro_rules! scalar {
+    ($type:ty, $($row:literal)*) => {
+        impl Scalar for $type {
+            #[inline(never)]
+            fn add_inner(row: usize, left: &[Self], right: &[Self], square: &mut [Self]) {
+                with_width!(row, E => {
+                    dispatch!(add_inner(left.as_chunks::<E>().0, right.as_chunks().0, square.as_chunks_mut().0))
+                }, $($row)*)
+            }
+
+            #[inline(never)]
+            fn add_product(row: usize, panel: &[Self], square: &[Self], product: &mut [Self]) {
+                with_width!(row, E => {
+                    dispatch!(add_product(panel.as_chunks::<E>().0, square.as_chunks().0, product.as_chunks_mut().0))
+                }, $($row)*)
+            }
+        }
+    };
+}
+
+scalar!(f32, 8 16);
+scalar!(f64, 4 8 16);
+
+/// How many registers a row takes.
+const fn registers<S: Simd, T, const E: usize>() -> usize {
+    size_of::<[T; E]>().div_ceil(size_of::<S::f32s>())
+}
 
 /// The processor's own prefetcher loses track of so many short streams.
 #[inline(always)]
-fn prefetch_next_strip<T>(row: &Row<T>) {
-    for line in (0..size_of::<Row<T>>()).step_by(64) {
-        prefetch(std::ptr::from_ref(row).wrapping_add(STRIP).wrapping_byte_add(line));
+fn prefetch_next_strip<T, const C: usize>(piece: &[T; C]) {
+    for line in (0..size_of::<[T; C]>()).step_by(64) {
+        prefetch(piece.as_ptr().wrapping_add(STRIP).wrapping_byte_add(line));
     }
 }
 
-/// `square += leftᵀ right`, over one strip.
 #[inline(always)]
-pub(crate) fn add_inner<S: Simd, T: Scalar>(
+fn add_inner<S: Simd, T: Lane, const E: usize>(
     simd: S,
-    left: &[Row<T>],
-    right: &[Row<T>],
-    square: &mut Square<T>,
+    left: &[[T; E]],
+    right: &[[T; E]],
+    square: &mut [[T; E]],
 ) {
-    for first in (0..PANEL).step_by(tile::<S, T>()) {
-        // Starting each strip from zero keeps the rounding error of a long sum small.
-        let mut sums = [zero_row(); PANEL];
-        for (left, right) in left.iter().zip(right) {
-            prefetch_next_strip(left);
-            for offset in 0..tile::<S, T>() {
-                T::add_scaled(simd, &mut sums[offset], left[first + offset], right);
+    macro_rules! tiles {
+        ($columns:tt: $($rows:literal from $top:literal),*) => {
+            for part in 0..E / $columns {
+                $(inner_tile::<S, T, E, $rows, $columns>(simd, left, right, $top, part, square);)*
             }
-        }
-        for offset in 0..tile::<S, T>() {
-            T::add_scaled(simd, &mut square[first + offset], T::one(), &sums[offset]);
-        }
+        };
+    }
+    if const { E == 4 } {
+        tiles!(4: 4 from 0);
+    } else if const { E == 8 && (registers::<S, T, E>() == 1 || S::REGISTER_COUNT > 16) } {
+        tiles!(8: 8 from 0);
+    } else if const { E == 8 } {
+        tiles!(8: 4 from 0, 4 from 4);
+    } else if const { registers::<S, T, E>() == 1 } {
+        tiles!(16: 16 from 0);
+    } else if const { registers::<S, T, E>() == 2 && S::REGISTER_COUNT > 16 } {
+        tiles!(16: 8 from 0, 8 from 8);
+    } else if const { registers::<S, T, E>() == 2 } {
+        tiles!(16: 6 from 0, 5 from 6, 5 from 11);
+    } else {
+        tiles!(8: 6 from 0, 5 from 6, 5 from 11);
     }
 }
 
-/// `product += panel square`.
 #[inline(always)]
-pub(crate) fn add_product<S: Simd, T: Scalar>(
+fn inner_tile<S: Simd, T: Lane, const E: usize, const R: usize, const C: usize>(
     simd: S,
-    panel: &[Row<T>],
-    square: &Square<T>,
-    product: &mut [Row<T>],
+    left: &[[T; E]],
+    right: &[[T; E]],
+    top: usize,
+    part: usize,
+    square: &mut [[T; E]],
 ) {
-    let mut from = panel.chunks_exact(tile::<S, T>());
-    let mut to = product[..panel.len()].chunks_exact_mut(tile::<S, T>());
-    for (from, to) in (&mut from).zip(&mut to) {
-        let mut sums = [zero_row(); PANEL];
-        for (index, factors) in square.iter().enumerate() {
-            for row in 0..tile::<S, T>() {
-                T::add_scaled(simd, &mut sums[row], from[row][index], factors);
+    // Starting each strip from zero keeps the rounding error of a long sum small.
+    let mut sums = [zero_row::<T, C>(); R];
+    for (left, right) in left.iter().zip(right) {
+        if top == 0 {
+            prefetch_next_strip(&left.as_chunks::<C>().0[part]);
+        }
+        for row in 0..R {
+            T::add_scaled(simd, &mut sums[row], left[top + row], &right.as_chunks().0[part]);
+        }
+    }
+    for row in 0..R {
+        T::add_scaled(simd, &mut square[top + row].as_chunks_mut().0[part], T::one(), &sums[row]);
+    }
+}
+
+#[inline(always)]
+fn add_product<S: Simd, T: Lane, const E: usize>(
+    simd: S,
+    panel: &[[T; E]],
+    square: &[[T; E]],
+    product: &mut [[T; E]],
+) {
+    let (square, product) = (&square[..E], &mut product[..panel.len()]);
+    let done = if const { registers::<S, T, E>() == 1 && S::REGISTER_COUNT > 16 } {
+        product_tiles::<S, T, E, 16, E>(simd, panel, square, product)
+    } else if const { registers::<S, T, E>() * 16 <= S::REGISTER_COUNT } {
+        product_tiles::<S, T, E, 8, E>(simd, panel, square, product)
+    } else if const { registers::<S, T, E>() == 2 || E < 16 } {
+        product_tiles::<S, T, E, 6, E>(simd, panel, square, product)
+    } else {
+        product_tiles::<S, T, E, 6, 8>(simd, panel, square, product)
+    };
+    let done = done + product_tiles::<S, T, E, 2, E>(simd, &panel[done..], square, &mut product[done..]);
+    product_tiles::<S, T, E, 1, E>(simd, &panel[done..], square, &mut product[done..]);
+}
+
+/// Does as many whole tiles as there are, and returns their rows.
+#[inline(always)]
+fn product_tiles<S: Simd, T: Lane, const E: usize, const R: usize, const C: usize>(
+    simd: S,
+    panel: &[[T; E]],
+    square: &[[T; E]],
+    product: &mut [[T; E]],
+) -> usize {
+    for (from, to) in panel.as_chunks::<R>().0.iter().zip(product.as_chunks_mut::<R>().0) {
+        for part in 0..E / C {
+            let mut sums = [zero_row::<T, C>(); R];
+            for index in 0..E {
+                for row in 0..R {
+                    T::add_scaled(simd, &mut sums[row], from[row][index], &square[index].as_chunks().0[part]);
+                }
+            }
+            for row in 0..R {
+                prefetch_next_strip(&from[row].as_chunks::<C>().0[part]);
+                T::add_scaled(simd, &mut to[row].as_chunks_mut().0[part], T::one(), &sums[row]);
             }
         }
-        for row in 0..tile::<S, T>() {
-            prefetch_next_strip(&from[row]);
-            T::add_scaled(simd, &mut to[row], T::one(), &sums[row]);
-        }
     }
-    for (from, to) in from.remainder().iter().zip(to.into_remainder()) {
-        for (&value, factors) in from.iter().zip(square) {
-            T::add_scaled(simd, to, value, factors);
-        }
-    }
+    panel.len() / R * R
 }

@@ -1,6 +1,6 @@
 //! Each kernel against plain loops or faer. `.ci/run` repeats these at each instruction set.
 
-use crosslsa_core::{Dense, Operator, Sparse};
+use crosslsa_core::{Dense, Operator, Panel, Sparse};
 use crosslsa_kernels::*;
 use faer::Mat;
 use proptest::prelude::*;
@@ -16,7 +16,31 @@ fn mat<T: Scalar>(dense: &Dense<T>) -> Mat<f64> {
 }
 
 fn random(rows: usize, columns: usize, seed: u64) -> Dense {
-    Block::random(rows, columns, &mut seeded(seed)).to_dense()
+    Block::random(&Layout::new(rows, 16), columns, &mut seeded(seed)).to_dense()
+}
+
+fn gram<T: Scalar>(operator: &dyn Operator, x: &Dense<T>) -> Mat<f64> {
+    let mut product = x.clone();
+    operator.gram_product(Panel::new(x.values(), product.values_mut())).unwrap();
+    mat(&product)
+}
+
+/// Holds the products of `operator` with `width` vectors to those of `matrix`, which has its entries.
+fn check_products(operator: &dyn Operator, matrix: &Sparse, width: usize, seed: u64) {
+    let (x, y) = (random(matrix.cols(), width, seed), random(matrix.rows(), width, seed).cast::<f64>());
+    let product = operator.product(&x.clone().into()).unwrap().into_single();
+    assert_close(mat(&product), plain_product(matrix.view(), &mat(&x)), 1e-5);
+    let product = operator.transposed_product(&y.clone().into()).unwrap().into_double();
+    assert_close(mat(&product), plain_product(matrix.transpose_view(), &mat(&y)), 1e-13);
+
+    let tall = if matrix.cols() > matrix.rows() { matrix.transpose_view() } else { matrix.view() };
+    let expected = |x: &Mat<f64>| plain_product(tall.transpose_view(), &plain_product(tall, x));
+    let x = random(tall.cols(), 1 + width % 16, seed);
+    assert_close(gram(operator, &x.cast::<f64>()), expected(&mat(&x)), 1e-13);
+    assert_close(gram(operator, &x), expected(&mat(&x)), 1e-5);
+    if let Some(whole) = operator.gram_matrix(false) {
+        assert_close(mat(&whole), expected(&Mat::identity(tall.cols(), tall.cols())), 1e-13);
+    }
 }
 
 /// Rows whose lengths fall as in text, from all columns to none.
@@ -71,38 +95,59 @@ fn gram_products_are_right_when_tiled_full_or_shared_among_threads() {
         (3, zipf_matrix(30_000, 3000, 1)),
         (5, zipf_matrix(30_000, 9000, 1)),
         (1, crowded_matrix(50, 7, 1.0)),
+        (1, crowded_matrix(40_000, 7, 0.6)),
         (3, crowded_matrix(1000, 301, 0.5)),
     ] {
-        let x = random(matrix.cols(), 16, 2);
-        let (operator, mut product) =
-            (SparseOperator::new((&matrix).into()).unwrap(), Block::zeros(matrix.cols(), 16));
-        rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap().install(|| {
-            operator
-                .single(1.0)
-                .gram(Block::from_dense(&x).view().panel(0), product.panels_mut().next().unwrap());
-        });
-        let expected = plain_product(matrix.transpose_view(), &plain_product(matrix.view(), &mat(&x)));
-        assert_close(mat(&product.to_dense()), expected, 1e-5);
+        let operator = SparseOperator::new((&matrix).into()).unwrap();
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
+        for width in [1, 2, 4, 8, 16] {
+            let x = random(matrix.cols(), width, 2);
+            let expected = plain_product(matrix.transpose_view(), &plain_product(matrix.view(), &mat(&x)));
+            assert_close(pool.install(|| gram(&operator, &x)), expected, 1e-5);
+        }
     }
+}
+
+#[test]
+fn long_sums_of_equal_terms_lose_no_more_than_short_ones() {
+    let rows = 1 << 21;
+    let values = [0.3f32, 0.7].repeat(rows);
+    let sparse =
+        Sparse::new((rows, 5), (0..=rows).map(|row| 2 * row).collect(), [0, 1].repeat(rows), values.clone());
+    let full =
+        Sparse::new((rows, 2), sparse.proper_indptr().to_vec(), sparse.indices().to_vec(), values.clone());
+    let operators: [&dyn Operator; 3] = [
+        &SparseOperator::new((&sparse).into()).unwrap(),
+        &SparseOperator::new((&full).into()).unwrap(),
+        &DenseOperator::new(faer::MatRef::from_row_major_slice(&values, rows, 2)).unwrap(),
+    ];
+    let assert_near =
+        |sum: f64, term: f64| assert!((sum / (term * rows as f64) - 1.0).abs() < 2.5e-5, "{sum}");
+    let equal = |rows: usize, columns: usize| Dense::new(rows, columns, vec![0.9f32; rows * columns]);
+    for (operator, width) in operators.into_iter().flat_map(|operator| [(operator, 1), (operator, 16)]) {
+        assert_near(gram(operator, &equal(operator.shape().short(), width))[(1, 0)], 0.63);
+        assert_near(operator.contract(&equal(rows, 1).into()).unwrap().into_double().row(1)[0], 0.63);
+    }
+    let block = Block::from_dense(&Layout::new(rows, 2), &equal(rows, 2));
+    assert_near(inner(block.view(), block.view())[(0, 1)], 0.81);
 }
 
 proptest! {
     #![proptest_config(config())]
 
     #[test]
-    fn the_operator_multiplies_by_the_tall_orientation(rows in 1..90usize, columns in 1..90usize, width in 1..150usize, csc: bool, seed: u64) {
+    fn sparse_products_agree_with_plain_ones(rows in 1..90usize, columns in 1..90usize, width in 1..150usize, csc: bool, seed: u64) {
         let matrix = zipf_matrix(rows, columns, seed);
         let matrix = if csc { other_order(matrix.view()) } else { matrix };
-        let tall = if columns > rows { matrix.transpose_view() } else { matrix.view() };
-        let operator = SparseOperator::new((&matrix).into()).unwrap();
-        let (x, y) = (random(tall.cols(), width, seed), random(tall.rows(), width, seed).cast::<f64>());
-        assert_close(mat(&operator.single(1.0).expand(&x)), plain_product(tall, &mat(&x)), 1e-5);
-        assert_close(mat(&operator.double(2.0).contract(&y)), plain_product(tall.transpose_view(), &mat(&y)) * 2.0, 1e-13);
+        check_products(&SparseOperator::new((&matrix).into()).unwrap(), &matrix, width, seed);
+    }
 
-        let (x, mut product) = (Block::<f64>::random(tall.cols(), 16, &mut seeded(seed)), Block::zeros(tall.cols(), 16));
-        operator.double(1.0).gram(x.view().panel(0), product.panels_mut().next().unwrap());
-        let expected = plain_product(tall.transpose_view(), &plain_product(tall, &mat(&x.to_dense())));
-        assert_close(mat(&product.to_dense()), expected, 1e-13);
+    #[test]
+    fn dense_products_agree_with_plain_ones(rows in 1..500usize, columns in 1..200usize, width in 1..40usize, by_rows: bool, seed: u64) {
+        let matrix = crowded_matrix(rows, columns, 0.9);
+        let (lanes, turned) = (matrix.to_dense(), matrix.transpose_view().to_dense());
+        let view = faer_view(if by_rows { lanes.view() } else { turned.t() });
+        check_products(&DenseOperator::new(view).unwrap(), &matrix, width, seed);
     }
 
     #[test]
@@ -112,9 +157,9 @@ proptest! {
     }
 
     #[test]
-    fn tall_products_agree_with_faer(rows in 1..3000usize, left in 1..50usize, right in 1..50usize, seed: u64) {
+    fn tall_products_agree_with_faer(rows in 1..3000usize, left in 1..50usize, right in 1..50usize, width in 1..17usize, seed: u64) {
         let (a, b) = (random(rows, left, seed), random(rows, right, !seed));
-        let (mut tall, mut other) = (Block::from_dense(&a), Block::from_dense(&b));
+        let (mut tall, mut other) = (Block::from_dense(&Layout::new(rows, width), &a), Block::from_dense(&Layout::new(rows, width), &b));
         assert_close(inner(tall.view(), other.view()), mat(&a).transpose() * mat(&b), 1e-5);
         assert_close(symmetric_inner(tall.view(), tall.view()), mat(&a).transpose() * mat(&a), 1e-5);
 
@@ -127,11 +172,12 @@ proptest! {
     }
 
     #[test]
-    fn appending_joins_the_columns(widths in prop::collection::vec(1..40usize, 1..5)) {
-        let (all, mut joined) = (random(7, widths.iter().sum(), 0), Block::with_capacity(7, 160));
+    fn appending_joins_the_columns(widths in prop::collection::vec(1..40usize, 1..5), panel in 1..17usize) {
+        let layout = Layout::new(7, panel);
+        let (all, mut joined) = (random(7, widths.iter().sum(), 0), Block::with_capacity(&layout, 160));
         for width in widths {
             let part = Dense::from_fn(7, width, |i, j| all.row(i)[joined.columns() + j]);
-            joined.append(Block::from_dense(&part).view());
+            joined.append(Block::from_dense(&layout, &part).view());
         }
         prop_assert_eq!(joined.to_dense(), all);
     }
@@ -140,9 +186,8 @@ proptest! {
     fn orthonormalising_survives_lost_rank(columns in 1..40usize, rank in 0..40usize, decay in 0.0..1.0f64, seed: u64) {
         let scaled = Mat::from_fn(rank, rank, |i, j| if i == j { 10f64.powf(-decay * i as f64) } else { 0.0 });
         let original = mat(&random(100, rank, seed)) * scaled * mat(&random(rank, columns, !seed));
-        let mut block = Block::from_dense(&Dense::from_fn(100, columns, |i, j| original[(i, j)] as f32));
-        let orthonormalizer = Orthonormalizer { against: &[],  rng: &mut seeded(seed), sum_shares: &mut |_| {} };
-        let triangle = orthonormalizer.run(&mut block).unwrap();
+        let mut block = Block::from_dense(&Layout::new(100, columns), &Dense::from_fn(100, columns, |i, j| original[(i, j)] as f32));
+        let triangle = orthonormalize(&mut block, &[], &mut seeded(seed)).unwrap();
         let q = mat(&block.to_dense());
         assert_close(q.transpose() * &q, Mat::identity(columns, columns), 1e-4);
         assert_close(q * triangle, original, 1e-4);
@@ -157,8 +202,10 @@ proptest! {
             band.push_block(coupling.as_ref(), diagonal.as_ref());
         }
         let (values, vectors) = small::eigen(band.to_dense().as_ref(), true).unwrap();
+        let determinant: f64 = values.iter().map(|value| (value - 1.5).abs().ln()).sum();
+        prop_assert!((band.log_determinants(band.size(), &[1.5])[0] - determinant).abs() < 1e-8);
         let indices = (share * 0.5 * band.size() as f64) as usize..1 + (share * band.size() as f64) as usize;
-        let (found, found_vectors) = band.eigenpairs(indices.clone()).unwrap();
+        let (found, found_vectors) = band.eigenpairs(indices.clone(), false).unwrap();
         for (column, index) in indices.enumerate() {
             prop_assert!((found[column] - values[index]).abs() < 1e-9);
             prop_assert!((found_vectors.col(column).transpose() * vectors.col(index)).abs() > 1.0 - 1e-10);
@@ -177,7 +224,7 @@ proptest! {
         }
         let dense = band.to_dense();
         let (values, vectors) = small::eigen(dense.as_ref(), true).unwrap();
-        for found in [band.eigenpairs(0..count), small::leading_eigen(dense.as_ref(), count)] {
+        for found in [band.eigenpairs(0..count, true), small::leading_eigen(dense.as_ref(), count)] {
             let (found, found_vectors) = found.unwrap();
             for index in 0..count {
                 prop_assert!((found[index] - values[index]).abs() < 1e-9);

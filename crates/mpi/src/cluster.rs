@@ -3,11 +3,15 @@
 //! Each operation begins with a roll call. A process that has failed answers the next one with that, so
 //! none waits for ever, and one message is printed however many have failed.
 
-use std::{mem, panic, process};
+use std::fmt::Debug;
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::{panic, process};
 
 use anyhow::{Error, Result, anyhow};
 use bytemuck::Pod;
-use crosslsa::files::matrix::{Entry, Share, Team};
+use crosslsa::files::matrix::Share;
+use crosslsa::{Team, bench};
 use mpi::collective::SystemOperation;
 use mpi::point_to_point::send_receive_into;
 use mpi::topology::SimpleCommunicator;
@@ -15,6 +19,9 @@ use mpi::traits::{Communicator, CommunicatorCollectives, Equivalence, Root};
 
 /// The most bytes in one message. MPI counts in 32 bits, and this also bounds the buffers.
 const MESSAGE_BYTES: usize = 1 << 22;
+
+/// How many exchanges there have been, and the bytes that this process has sent in them.
+static TRAFFIC: [AtomicUsize; 2] = [const { AtomicUsize::new(0) }; 2];
 
 /// What a process is about to do, as it answers the roll call.
 #[derive(Clone, Copy)]
@@ -91,10 +98,11 @@ impl Cluster {
         process::exit(1);
     }
 
-    /// Ends the job unless every process holds the same `values`, whose size is a multiple of 4 bytes.
-    pub fn ensure_same<T: Pod>(&self, values: &[T]) {
-        let words: &[u32] = bytemuck::cast_slice(values);
-        self.roll_call(Step::Compare, words.iter().fold(0, |sum, &word| sum.wrapping_add(word)), None);
+    /// Ends the job unless every process has the same `settings`.
+    pub fn ensure_same(&self, settings: &impl Debug) {
+        let mut hasher = DefaultHasher::new();
+        format!("{settings:?}").hash(&mut hasher);
+        self.roll_call(Step::Compare, hasher.finish() as u32, None);
     }
 
     /// The least and the greatest `value` of any process.
@@ -104,38 +112,19 @@ impl Cluster {
         (-least, most)
     }
 
-    /// Replaces each of `values` by its sum over all processes.
-    pub fn sum<T: Pod + Equivalence>(&self, values: &mut [T]) {
-        self.roll_call(Step::Sum, values.len() as u32, None);
-        let mut own = Vec::new();
-        for sums in values.chunks_mut(MESSAGE_BYTES / size_of::<T>()) {
-            sums.clone_into(&mut own);
-            world().all_reduce_into(&own[..], sums, SystemOperation::sum());
-        }
-    }
-
-    /// Sends each process what `outgoing` makes for it, and returns what each sent here.
-    pub fn exchange<T: Pod>(&self, mut outgoing: impl FnMut(usize) -> Vec<T>) -> Vec<Vec<T>> {
-        self.roll_call(Step::Exchange, 0, None);
-        let (world, Share { index, of }) = (world(), self.share);
-        let mut incoming = vec![Vec::new(); of];
-        incoming[index] = outgoing(index);
-        for distance in 1..of {
-            let (to, from) = ((index + distance) % of, (index + of - distance) % of);
-            let (target, source) = (world.process_at_rank(to as i32), world.process_at_rank(from as i32));
-            let (sent, mut length) = (outgoing(to), 0);
-            send_receive_into(&sent.len(), &target, &mut length, &source);
-            incoming[from] = vec![T::zeroed(); length];
-
-            let [longest] = largest([size_of_val(&sent[..])]);
-            let mut sent = bytemuck::cast_slice::<T, u8>(&sent).chunks(MESSAGE_BYTES);
-            let mut room = bytemuck::cast_slice_mut::<T, u8>(&mut incoming[from]).chunks_mut(MESSAGE_BYTES);
-            for _ in 0..longest.div_ceil(MESSAGE_BYTES) {
-                let (sent, room) = (sent.next().unwrap_or_default(), room.next().unwrap_or_default());
-                send_receive_into(sent, &target, room, &source);
-            }
-        }
-        incoming
+    /// How even the shares were, this one's being `entries`, and what the job has cost in memory and messages.
+    pub fn costs(&self, entries: usize) -> String {
+        let mib = |bytes: f64| bytes / f64::from(1 << 20);
+        let (fewest, most) = self.range(entries as f64);
+        let (lowest, highest) = self.range(mib(bench::peak_memory().unwrap_or_default() as f64));
+        let [exchanges, bytes] = TRAFFIC.each_ref().map(|count| count.load(Relaxed));
+        format!(
+            "processes: {}; threads in each: {}; entries in each: {fewest} to {most}; peak memory of each: \
+             {lowest:.0} to {highest:.0} MiB; exchanges: {exchanges}, in which the first sent {:.1} MiB",
+            self.share.of,
+            rayon::current_num_threads(),
+            mib(bytes as f64)
+        )
     }
 
     /// Brings `total` rows of `width`, which were dealt in turn, to the leader, where they come in order and
@@ -164,21 +153,46 @@ impl Cluster {
 }
 
 impl Team for Cluster {
-    fn share(&self) -> Share {
-        self.share
+    fn index(&self) -> usize {
+        self.share.index
     }
 
-    fn sum(&self, counts: &mut [u64]) {
-        Cluster::sum(self, counts);
+    fn size(&self) -> usize {
+        self.share.of
     }
 
-    fn exchange(&self, mut parcels: Vec<Vec<Entry>>) -> Vec<Vec<Entry>> {
-        let pack = |(row, column, value): Entry| [u64::from(row) << 32 | u64::from(column), value.to_bits()];
-        let unpack = |[place, bits]: [u64; 2]| ((place >> 32) as u32, place as u32, f64::from_bits(bits));
-        let parcel = |process: usize| mem::take(&mut parcels[process]).into_iter().map(pack).collect();
-        Cluster::exchange(self, parcel)
-            .into_iter()
-            .map(|sent| sent.into_iter().map(unpack).collect())
-            .collect()
+    fn sum(&self, values: &mut [f64]) {
+        self.roll_call(Step::Sum, values.len() as u32, None);
+        // MPI does not promise that an all-reduce rounds alike on every process.
+        let (world, mut own) = (world(), Vec::new());
+        let leader = world.process_at_rank(0);
+        for sums in values.chunks_mut(MESSAGE_BYTES / size_of::<f64>()) {
+            if self.leads() {
+                sums.clone_into(&mut own);
+                leader.reduce_into_root(&own[..], sums, SystemOperation::sum());
+            } else {
+                leader.reduce_into(sums, SystemOperation::sum());
+            }
+            leader.broadcast_into(sums);
+        }
+    }
+
+    fn exchange(&self, sent: &[&[u8]], received: &mut [&mut [u8]]) {
+        self.roll_call(Step::Exchange, 0, None);
+        let (world, Share { index, of }) = (world(), self.share);
+        received[index].copy_from_slice(sent[index]);
+        let [longest] = largest([sent.iter().map(|parcel| parcel.len()).max().unwrap_or(0)]);
+        TRAFFIC[0].fetch_add(1, Relaxed);
+        for distance in 1..of {
+            let (to, from) = ((index + distance) % of, (index + of - distance) % of);
+            let (target, source) = (world.process_at_rank(to as i32), world.process_at_rank(from as i32));
+            let (mut pieces, mut room) =
+                (sent[to].chunks(MESSAGE_BYTES), received[from].chunks_mut(MESSAGE_BYTES));
+            for _ in 0..longest.div_ceil(MESSAGE_BYTES) {
+                let (piece, room) = (pieces.next().unwrap_or_default(), room.next().unwrap_or_default());
+                send_receive_into(piece, &target, room, &source);
+            }
+            TRAFFIC[1].fetch_add(sent[to].len(), Relaxed);
+        }
     }
 }

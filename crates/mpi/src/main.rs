@@ -1,10 +1,8 @@
 //! The `crosslsa-mpi` program: `svd` and `train`, with the matrix spread over the processes of an MPI job.
 //!
-//! The solvers are the ordinary ones. They see the matrix through [`operator::Sharded`].
+//! The solvers are the ordinary ones. They see the other processes as a [`Team`].
 
 mod cluster;
-mod documents;
-mod operator;
 mod svd;
 mod train;
 
@@ -12,7 +10,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
 use clap::Parser;
-use crosslsa::{Settings, Spec, files, kernels};
+use crosslsa::{Team, files, kernels};
 use crosslsa_cli::{Shared, Shell, commands};
 use mpi::Threading;
 
@@ -57,13 +55,13 @@ fn run(Cli { command, shared }: Cli, cluster: &Cluster) -> Result<()> {
     }
 }
 
-/// Every process repeats the work on the short side, and must round it in the same way.
+/// Every process solves the small matrices for itself, and must round them in the same way.
 fn start(mut shared: Shared, cluster: &Cluster) -> Result<Shell> {
     let cores = std::thread::available_parallelism().map_or(1, usize::from);
     let threads = shared.threads.map_or(cores, usize::from);
     shared.threads = Some(cluster.range(threads as f64).0 as u16);
     shared.quiet |= !cluster.leads();
-    let levels = cluster.exchange(|_| kernels::simd_level().as_bytes().to_vec());
+    let levels = (cluster as &dyn Team).deal::<u8>(&vec![kernels::simd_level(); cluster.size()]);
     if let Some(other) = levels.iter().find(|&level| *level != levels[0]) {
         let [first, other] = [&levels[0], other].map(|level| String::from_utf8_lossy(level));
         bail!(
@@ -71,11 +69,6 @@ fn start(mut shared: Shared, cluster: &Cluster) -> Result<Shell> {
         );
     }
     shared.shell()
-}
-
-/// Lanczos is the default at any size: it needs no whole matrix, and the fewest products.
-fn with_backend(settings: Settings) -> Settings {
-    Settings { svd: settings.svd.or_else(|| Some(Spec::named("lanczos"))), ..settings }
 }
 
 /// A pipe would give each process other bytes.

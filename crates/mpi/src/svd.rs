@@ -1,42 +1,47 @@
 //! `crosslsa-mpi svd`.
 
 use std::io::{self, Write};
+use std::sync::Arc;
 use std::time::Instant;
 
 use anyhow::{Context, Result};
-use crosslsa::files::matrix::{Part, read_share, write_npy, write_npy_header};
-use crosslsa::output::{self, Outputs};
-use crosslsa::{Dense, MatrixView, Operator, Real, Settings, Vectors, export};
+use crosslsa::files::matrix::{Part, read_share, write_npy_header};
+use crosslsa::output::Outputs;
+use crosslsa::svd::{Matrix, set_signs};
+use crosslsa::{Dense, Real, Settings, Shape, Svd, Vectors, factors};
 use crosslsa_cli::Shell;
 use crosslsa_cli::commands::svd::{Args, summary};
 use mpi::traits::Equivalence;
 
 use crate::cluster::Cluster;
-use crate::operator::Sharded;
 
 pub fn run(args: Args, shell: &Shell, cluster: &Cluster) -> Result<()> {
-    let settings = crate::with_backend(args.svd.over(Settings::default(), shell));
-    let (solver, monitor) = (shell.engine.solver(&settings)?, &shell.engine.monitor);
-    let [u, s, vt] = export::FACTOR_FILES.map(|name| args.output.join(name));
+    let request = args.request(shell)?;
     if cluster.leads() {
-        output::ensure_usable(&[&u, &s, &vt], &[&args.matrix])?;
+        args.ensure_usable()?;
     }
     crate::ensure_rereadable(&args.matrix)?;
     let Part { whole, matrix } = read_share(&args.matrix, cluster)?;
+    cluster.ensure_same(&(whole, args.svd.over(Settings::default(), shell), args.center, args.scale));
+    let shape = Shape::new(whole.0, whole.1);
 
-    let tall = if whole.1 > whole.0 { matrix.transpose_view() } else { matrix.view() };
-    let operator = Sharded::new(cluster, whole, MatrixView::Double(tall))?;
     let start = Instant::now();
-    let mut decomposition = solver
-        .decompose(&operator, settings.rank, monitor)
-        .with_context(|| args.matrix.display().to_string())?;
-    operator.gather_if_square(&mut decomposition.svd);
+    let share = Matrix::from(&matrix).spread(Arc::new(*cluster), whole);
+    let mut found = request.compute(share).with_context(|| args.matrix.display().to_string())?;
+    gather_if_square(cluster, &mut found.svd, shape);
     let seconds = start.elapsed().as_secs_f64();
 
-    let (svd, shape) = (&decomposition.svd, operator.shape());
+    if shape.is_wide() {
+        for own in [&mut found.columns.means, &mut found.columns.scales].into_iter().flatten() {
+            let all = cluster.collect((shape.columns, 1), |column| &own[column..=column]).flatten().collect();
+            *own = all;
+        }
+    }
     let mut outputs = Outputs::default();
-    let factors = [(&u, Some(&svd.u), shape.rows, false), (&vt, svd.v.as_ref(), shape.columns, true)];
-    for (path, vectors, rows, transposed) in factors {
+    let [u, _, vt] = factors::FILES.map(|name| args.output.join(name));
+    let both =
+        [(&u, Some(&found.svd.u), shape.rows, false), (&vt, found.svd.v.as_ref(), shape.columns, true)];
+    for (path, vectors, rows, transposed) in both {
         let file = FactorFile { cluster, rows, dealt: rows > shape.short(), transposed };
         let write = |out: &mut dyn Write| match vectors {
             Some(Vectors::Single(vectors)) => file.write(out, vectors),
@@ -49,13 +54,29 @@ pub fn run(args: Args, shell: &Shell, cluster: &Cluster) -> Result<()> {
             write(&mut io::sink())?;
         }
     }
-    monitor.notice(operator.costs());
+    shell.engine.monitor.notice(cluster.costs(matrix.nnz()));
     if !cluster.leads() {
         return Ok(());
     }
-    outputs.stage(&s, |out| write_npy(out, &[svd.values.len()], &svd.values))?;
-    outputs.commit()?;
-    shell.print(&summary(&decomposition, seconds))
+    factors::finish(outputs, &found, &args.output)?;
+    shell.print(&summary(&found, seconds))
+}
+
+/// The signs of a square matrix depend on all of U, so the leader gathers it. It is no larger than V, which
+/// every process holds.
+pub fn gather_if_square(cluster: &Cluster, svd: &mut Svd, shape: Shape) {
+    fn gather<T: Real + Equivalence>(cluster: &Cluster, own: &Dense<T>, rows: usize) -> Vectors {
+        let rank = own.columns();
+        let all: Vec<T> = cluster.collect((rows, rank), |row| own.row(row)).flatten().collect();
+        Dense::new(all.len() / rank, rank, all).into()
+    }
+    if shape.rows == shape.columns {
+        svd.u = match &svd.u {
+            Vectors::Single(own) => gather(cluster, own, shape.rows),
+            Vectors::Double(own) => gather(cluster, own, shape.rows),
+        };
+        set_signs(svd, shape);
+    }
 }
 
 /// How a factor gets to its `.npy` file. The long one passes through the leader a little at a time.

@@ -5,13 +5,14 @@ use std::sync::Arc;
 
 use anyhow::Result;
 use crosslsa::kernels::other_order;
-use crosslsa::space::Weighted;
+use crosslsa::space::{Peers, Weighted};
+use crosslsa::svd::SparseOperator;
 use crosslsa::{Corpus, Engine, Monitor, Operator, Pipeline, Shape, Space, output, train};
 use crosslsa_cli::Shell;
 use crosslsa_cli::commands::train::Args;
 
 use crate::cluster::Cluster;
-use crate::operator::Sharded;
+use crate::svd::gather_if_square;
 
 pub fn run(args: Args, shell: &Shell, cluster: &Cluster) -> Result<()> {
     let (files, engine) = (args.corpus.files(), &shell.engine);
@@ -21,9 +22,10 @@ pub fn run(args: Args, shell: &Shell, cluster: &Cluster) -> Result<()> {
         output::ensure_usable(&[&args.output], &inputs)?;
     }
     let defaults = train::defaults_for(args.pipeline.text.tokenizer.as_ref());
-    let settings = crate::with_backend(args.pipeline.over(defaults, shell)?);
+    let settings = args.pipeline.over(defaults, shell)?;
+    cluster.ensure_same(&(&settings.svd, settings.rank, settings.tolerance, settings.seed));
 
-    let pipeline = Pipeline { peers: Some(Arc::new(*cluster)), ..engine.pipeline(&settings)? };
+    let pipeline = Pipeline { peers: Some(Peers(Arc::new(*cluster))), ..engine.pipeline(&settings)? };
     let (mut space, shape) = fit(&pipeline, engine.open(&files)?, cluster)?;
     if cluster.leads() && space.features.sides.len() > 1 {
         // The aligner is not spread. The first reading has told what was skipped.
@@ -46,17 +48,19 @@ pub fn run(args: Args, shell: &Shell, cluster: &Cluster) -> Result<()> {
 
 /// The space of `corpus`, and the shape of its matrix. If U is the long factor, it is this process's share.
 fn fit(pipeline: &Pipeline, corpus: Corpus, cluster: &Cluster) -> Result<(Space, Shape)> {
-    let Weighted { features, matrix, .. } = pipeline.weigh(pipeline.count(cluster.deal(corpus))?)?;
+    let peers = Peers(Arc::new(*cluster));
+    let Weighted { features, matrix, .. } = pipeline.weigh(pipeline.count(peers.deal(corpus))?)?;
     let (terms, documents) = (matrix.rows(), features.sides[0].collection.documents);
     let mut tall = other_order(matrix.view()).transpose_into();
     drop(matrix);
     if terms >= documents {
-        tall = cluster.deal_columns(&tall);
+        tall = peers.deal_columns(&tall);
         tall = other_order(tall.view()).transpose_into();
     }
-    let operator = Sharded::new(cluster, (terms, documents), (&tall).into())?;
+    let share = if terms >= documents { tall.view() } else { tall.transpose_view() };
+    let operator = SparseOperator::new(share.into())?.spread(peers.0, (terms, documents));
     let mut decomposition = pipeline.solver.decompose_left(&operator, pipeline.rank, &pipeline.monitor)?;
-    operator.gather_if_square(&mut decomposition.svd);
-    pipeline.monitor.notice(operator.costs());
+    gather_if_square(cluster, &mut decomposition.svd, operator.shape());
+    pipeline.monitor.notice(cluster.costs(tall.nnz()));
     Ok((pipeline.assemble(features, decomposition), operator.shape()))
 }

@@ -4,18 +4,18 @@ use std::ffi::c_void;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::ptr::{null, null_mut};
 
-use crosslsa_core::{Dense, MatrixView, Operator, PANEL, Products, Real, SparseView};
+use crosslsa_core::{Dense, MatrixView, Operator, PANEL, Panel, Real, Result, SparseView};
 use crosslsa_plugin::{abi, raw};
 
 use crate::foreign;
 use crate::svd::Job;
 
 /// How many rows of the long side this process holds.
-pub(crate) fn share(operator: &dyn Operator) -> usize {
+pub(crate) fn share(operator: &dyn Operator) -> Result<usize> {
     let shape = operator.shape();
-    match operator.matrix() {
-        Some(_) => shape.long(),
-        None => operator.single(operator.magnitude().recip()).expand(&Dense::zeros(shape.short(), 1)).rows(),
+    match operator.team() {
+        None => Ok(shape.long()),
+        Some(_) => Ok(operator.expand(&Dense::<f32>::zeros(shape.short(), 1).into())?.size().0),
     }
 }
 
@@ -58,24 +58,17 @@ fn lend_entries<T: Real, R>(view: SparseView<T>, borrow: impl FnOnce(*const abi:
 /// What `prepare` gives the plugin.
 struct Handle<'a> {
     job: &'a Job<'a>,
-    products: Prepared<'a>,
-}
-
-enum Prepared<'a> {
-    Single(Box<dyn Products<f32> + 'a>),
-    Double(Box<dyn Products<f64> + 'a>),
+    scale: f64,
+    precision: abi::Precision,
 }
 
 unsafe extern "C" fn prepare(host: *const c_void, scale: f64, precision: abi::Precision) -> *mut c_void {
     // SAFETY: `host` is the job of the running call, and the ABI ends each handle's life before the call's.
     let job = unsafe { &*host.cast::<Job>() };
-    let products = shielded(|| match precision {
-        _ if !job.is_on_its_thread() => None,
-        abi::SINGLE => Some(Prepared::Single(job.operator.single(scale))),
-        abi::DOUBLE => Some(Prepared::Double(job.operator.double(scale))),
-        _ => None,
-    });
-    products.map_or(null_mut(), |products| Box::into_raw(Box::new(Handle { job, products })).cast())
+    if !job.is_on_its_thread() || ![abi::SINGLE, abi::DOUBLE].contains(&precision) {
+        return null_mut();
+    }
+    Box::into_raw(Box::new(Handle { job, scale, precision })).cast()
 }
 
 unsafe extern "C" fn multiply(
@@ -86,10 +79,10 @@ unsafe extern "C" fn multiply(
 ) -> abi::Status {
     // SAFETY: the handle is null or came from `prepare`, and the ABI describes `x` and `result`.
     status(|| unsafe {
-        let (Handle { job, products }, x) = (handle.cast::<Handle>().as_mut()?, x.as_ref()?);
-        match products {
-            Prepared::Single(products) => multiply_in(job, &mut **products, product, x, result.cast()),
-            Prepared::Double(products) => multiply_in(job, &mut **products, product, x, result.cast()),
+        let (handle, x) = (handle.cast::<Handle>().as_ref()?, x.as_ref()?);
+        match handle.precision {
+            abi::SINGLE => multiply_in::<f32>(handle, product, x, result.cast()),
+            _ => multiply_in::<f64>(handle, product, x, result.cast()),
         }
     })
 }
@@ -97,8 +90,7 @@ unsafe extern "C" fn multiply(
 /// # Safety
 /// `x` points to its own values, and `result` to room for the product.
 unsafe fn multiply_in<T: Real>(
-    job: &Job,
-    products: &mut dyn Products<T>,
+    &Handle { job, scale, .. }: &Handle,
     product: abi::Product,
     x: &abi::Dense,
     result: *mut T,
@@ -107,7 +99,7 @@ unsafe fn multiply_in<T: Real>(
     let (rows, result_rows) = match product {
         abi::EXPAND => (short, job.share),
         abi::CONTRACT => (job.share, short),
-        abi::GRAM if x.columns == PANEL => (short, short),
+        abi::GRAM if (1..=PANEL).contains(&x.columns) => (short, short),
         _ => return None,
     };
     if !job.is_on_its_thread() || x.rows != rows || x.precision != raw::precision::<T>() {
@@ -119,12 +111,24 @@ unsafe fn multiply_in<T: Real>(
         let values = foreign::array(x.values.cast::<T>(), rows.checked_mul(x.columns)?, "a factor").ok()?;
         (values, raw::slice_mut(result, length))
     };
-    let dense = || Dense::new(rows, x.columns, values.to_vec());
-    match product {
-        abi::EXPAND => result.copy_from_slice(products.expand(&dense()).values()),
-        abi::CONTRACT => result.copy_from_slice(products.contract(&dense()).values()),
-        _ => products.gram(values.as_chunks().0, result.as_chunks_mut().0),
+    if product == abi::GRAM && scale == 1.0 && job.operator.team().is_none() {
+        return job.operator.gram_product(Panel::new(values, result)).ok();
     }
+    let scaled = |mut x: Dense<f64>| {
+        x.values_mut().iter_mut().for_each(|value| *value *= scale);
+        x.into()
+    };
+    let mut vectors = Dense::new(rows, x.columns, values.to_vec()).cast();
+    if product != abi::CONTRACT {
+        vectors = job.operator.expand(&scaled(vectors)).ok()?.into_double();
+    }
+    if product != abi::EXPAND {
+        vectors = job.operator.contract(&scaled(vectors)).ok()?.into_double();
+        if let Some(team) = job.operator.team() {
+            team.sum(vectors.values_mut());
+        }
+    }
+    result.copy_from_slice(vectors.cast::<T>().values());
     Some(())
 }
 
@@ -132,9 +136,8 @@ unsafe extern "C" fn sum_shares(handle: *mut c_void, values: *mut f64, count: us
     // SAFETY: the handle is null or came from `prepare`, and there are `count` values.
     status(|| unsafe {
         let values = raw::slice_mut(values, foreign::array(values, count, "the shares").ok()?.len());
-        match &mut handle.cast::<Handle>().as_mut()?.products {
-            Prepared::Single(products) => products.sum_shares(values),
-            Prepared::Double(products) => products.sum_shares(values),
+        if let Some(team) = handle.cast::<Handle>().as_ref()?.job.operator.team() {
+            team.sum(values);
         }
         Some(())
     })

@@ -45,9 +45,9 @@ impl Job<'_> {
 impl SvdBackend for Plugged {
     fn decompose(&self, operator: &dyn Operator, request: &SvdRequest, monitor: &Monitor) -> Result<Svd> {
         let (cancelled, factors) = Default::default();
-        let (share, thread) = (operator::share(operator), thread::current().id());
+        let (share, thread) = (operator::share(operator)?, thread::current().id());
         let job = Job { operator, share, thread, request, monitor, cancelled, factors };
-        let SvdRequest { rank, tolerance, seed, right_vectors } = *request;
+        let SvdRequest { rank, tolerance, seed, right_vectors, .. } = *request;
         let (mut effort, mut status) = (abi::Effort::default(), abi::OK);
         let called = operator::lend(&job, |matrix| {
             let call = abi::DecomposeCall {

@@ -16,13 +16,14 @@ impl SvdBackend for Jacobi {
     fn decompose(&self, a: &dyn Operator, request: &SvdRequest, monitor: &Monitor) -> Result<Svd> {
         let (shape, rank) = (a.shape(), request.rank);
         let (short, long) = (shape.short(), shape.long());
-        if short > 500 || long > 100_000 || a.matrix().is_none() {
-            let limit = "Jacobi takes a matrix in memory, of 100000 by 500 at most";
+        if short > 500 || long > 100_000 || a.team().is_some() {
+            let limit = "Jacobi takes a matrix in one process, of 100000 by 500 at most";
             return Err(Error::Limit(limit.to_owned()));
         }
-        // Products are with M, the tall one of A and its transpose.
+        // M is the tall one of A and its transpose, and `expand` multiplies by it.
         let identity = Dense::from_fn(short, short, |i, j| f64::from(i == j));
-        let m = a.double(1.0 / a.magnitude()).expand(&identity).transposed();
+        let scaled = Dense::from_fn(short, short, |i, j| f64::from(i == j) / a.magnitude());
+        let m = a.expand(&scaled.into())?.into_double().transposed();
         // Under each column of M stands one of the identity, which the rotations turn into V.
         let stack = |j| [m.row(j), identity.row(j)].concat();
         let mut columns: Vec<Vec<f64>> = (0..short).map(stack).collect();

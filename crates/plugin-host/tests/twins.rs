@@ -76,12 +76,16 @@ impl Operator for Hidden<'_> {
         None
     }
 
-    fn single(&self, scale: f64) -> Box<dyn Products<f32> + '_> {
-        self.0.single(scale)
+    fn product(&self, x: &Vectors) -> Result<Vectors> {
+        self.0.product(x)
     }
 
-    fn double(&self, scale: f64) -> Box<dyn Products<f64> + '_> {
-        self.0.double(scale)
+    fn transposed_product(&self, y: &Vectors) -> Result<Vectors> {
+        self.0.transposed_product(y)
+    }
+
+    fn gram_product(&self, panel: Panel) -> Result<()> {
+        self.0.gram_product(panel)
     }
 }
 

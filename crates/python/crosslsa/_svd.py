@@ -33,7 +33,7 @@ def svds(
         threads: By default, one for each core.
     """
     matrix = arrays(A)
-    u, s, v = _native.svds(matrix, rank=k, tol=tol or TIGHTEST, svd=svd, seed=seed, threads=threads)
+    u, s, v = _native.svds(matrix, rank=k, tol=tol, svd=svd, seed=seed, threads=threads)
     if matrix.values.dtype == np.float32:
         u, s, v = (factor.astype(np.float32, copy=False) for factor in (u, s, v))
     return u, s, v.T

@@ -1,6 +1,6 @@
 //! The two decompositions behind `svds` and `TruncatedSVD`.
 
-use crosslsa::kernels::{Scalar, SparseOperator, multiply, other_order};
+use crosslsa::kernels::{Scalar, multiply, other_order};
 use crosslsa::{Engine, MatrixView, Settings, SparseView, Vectors};
 use numpy::{Element, IntoPyArray};
 use pyo3::prelude::*;
@@ -84,13 +84,12 @@ impl<'a> Call<'a> {
     fn projection<'py, T: Value>(&self, py: Python<'py>, values: &[T]) -> PyResult<Bound<'py, PyTuple>> {
         let work = |engine: &Engine| {
             self.pattern.view(values, |matrix| {
-                // V is the left factor of the transpose, so U need not be computed.
-                let transpose = SparseOperator::new(T::wrap(matrix.transpose_into()))?;
-                let solver = engine.solver(&self.settings)?;
-                let svd = solver.decompose_left(&transpose, self.settings.rank, &engine.monitor)?.svd;
-                drop(svd.v);
-                let (v, by_rows) = (in_precision::<T>(svd.u), matrix.is_csc().then(|| other_order(matrix)));
-                Ok((multiply(by_rows.as_ref().map_or(matrix, |rows| rows.view()), 1.0, &v), svd.values, v))
+                let svd = engine.svd(T::wrap(matrix), &self.settings)?.svd;
+                let (v, by_rows) = (
+                    in_precision::<T>(svd.v.expect("V was asked for")),
+                    matrix.is_csc().then(|| other_order(matrix)),
+                );
+                Ok((multiply(by_rows.as_ref().map_or(matrix, |rows| rows.view()), &v), svd.values, v))
             })
         };
         let (reduced, values, v) = self.job.run(py, work)?;

@@ -11,13 +11,11 @@
 
 mod count;
 mod encode;
-mod factors;
 mod features;
 mod model;
 mod peers;
 mod pipeline;
 mod scan;
-mod solver;
 mod space;
 mod stop_words;
 mod terms;
@@ -25,14 +23,13 @@ mod vocabulary;
 mod weigh;
 
 pub use count::{Counted, CountedSide};
+pub use crosslsa_svd::{Decomposition, Solver};
 pub use encode::{Encoded, EncodedSide};
-pub use factors::set_signs;
 pub use features::{Features, SideFeatures, Weighted, find_language};
 pub use model::{Dictionary, FORMAT_VERSION, Words, is_model};
 pub use peers::Peers;
 pub use pipeline::{Pipeline, Settings};
 pub use scan::{number_documents, tokenize};
-pub use solver::{Decomposition, Solver};
 pub use space::{Provenance, Space};
 pub use stop_words::StopWords;
 pub use terms::Terms;

@@ -1,7 +1,5 @@
 //! The components and settings that take a corpus to a space.
 
-use std::sync::Arc;
-
 use crosslsa_core::{
     Corpus, Instance, Monitor, Rank, Registry, Result, Spec, SvdRequest, Tokenizer, Weighting,
 };
@@ -63,7 +61,7 @@ pub struct Pipeline {
     /// Follows every step.
     pub monitor: Monitor,
     /// The other processes, if this one has only some of the documents.
-    pub peers: Option<Arc<dyn Peers>>,
+    pub peers: Option<Peers>,
 }
 
 impl Pipeline {

@@ -51,7 +51,7 @@ impl Pipeline {
     /// The space of `features`, from a decomposition of their matrix. Dimensions that are zero are dropped.
     ///
     /// If U is only one process's rows, the space is good for nothing but [`Space::save_with_u`].
-    pub fn assemble(&self, features: Features, Decomposition { svd, backend }: Decomposition) -> Space {
+    pub fn assemble(&self, features: Features, Decomposition { svd, backend, .. }: Decomposition) -> Space {
         let (tolerance, seed) = (self.solver.tolerance, self.solver.seed);
         let provenance = Provenance { svd: backend, tolerance, error: svd.error, seed, min_df: self.min_df };
         let space =
@@ -115,6 +115,6 @@ impl Space {
         let (shape, first) = ((weights.rows(), self.u.rows()), self.features.rows(side).start as u32);
         let (offsets, mut indices, values) = weights.into_raw_storage();
         indices.iter_mut().for_each(|index| *index += first);
-        multiply(Sparse::new(shape, offsets, indices, values).view(), 1.0, &self.u)
+        multiply(Sparse::new(shape, offsets, indices, values).view(), &self.u)
     }
 }

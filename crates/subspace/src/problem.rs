@@ -1,16 +1,22 @@
-//! One stage's eigenproblem, and the one definition of having solved it.
+//! One stage's eigenproblem.
 
-use crosslsa_core::{Dense, Error, Monitor, PANEL, Products, Result};
-use crosslsa_kernels::{Block, Orthonormalizer, Panels, Rng, Scalar, project_out, small, symmetric_inner};
-use faer::Mat;
+use crosslsa_core::{Dense, Error, Monitor, PANEL, Result, Shape, SvdRequest};
+use crosslsa_kernels::{
+    Block, Layout, Panels, Rng, Scalar, inner, orthonormalize, project_out, seeded, small, symmetric_inner,
+};
+use faer::{Mat, MatRef};
+use rand::RngExt;
+
+use crate::Accuracy;
+use crate::gram::{Gram, Scaled};
 
 /// Finds the leading eigenpairs of a Gram matrix.
 pub trait Eigensolver {
-    /// Finds the wanted pairs, with a [`Problem::error`] within the tolerance.
+    /// Finds the wanted pairs, to the [`Problem::accuracy`].
     fn solve<T: Scalar>(&self, problem: &mut Problem<T>) -> Result<Eigenpairs<T>>;
 
-    /// How many vectors of length `dimension` it holds at once, to find `wanted`.
-    fn workspace(&self, dimension: usize, wanted: usize) -> usize;
+    /// How many vectors on the short side it holds at once.
+    fn workspace(&self, shape: Shape, accuracy: &Accuracy) -> usize;
 }
 
 /// An [`Eigensolver`]'s answer.
@@ -19,56 +25,131 @@ pub struct Eigenpairs<T> {
     pub values: Vec<f64>,
     /// One orthonormal vector for each wanted value.
     pub vectors: Block<T>,
-    /// See [`Problem::error`].
+    /// The estimated per-vector error of those that are [resolved](Accuracy::resolved).
     pub error: f64,
 }
 
-/// G, less the vectors that earlier stages have locked.
+/// G, less the vectors that earlier stages have locked. A process of a team has only its rows of each vector.
 pub struct Problem<'a, T> {
-    /// How many eigenpairs to find.
-    pub wanted: usize,
-    /// The bound on [`Problem::error`].
-    pub tolerance: f64,
-    pub(crate) products: &'a mut dyn Products<T>,
+    /// What is wanted.
+    pub accuracy: Accuracy,
+    pub(crate) gram: Gram<'a, T>,
+    /// G itself, if products are with that.
+    formed: Option<Block<T>>,
     pub(crate) locked: Block<T>,
-    /// The largest eigenvalue of all of G, once a stage has found it.
-    pub(crate) first_value: Option<f64>,
+    /// Whole vectors that are thought to be near the wanted ones.
+    pub(crate) start: Option<&'a Dense<f64>>,
     pub(crate) product_count: usize,
     pub(crate) rng: Rng,
-    pub(crate) monitor: &'a Monitor,
+    monitor: &'a Monitor,
 }
 
-/// Rounding errors of a product and a projection, in units of ε.
-const ROUNDING: f64 = 8.0;
+impl<'a, T: Scalar> Problem<'a, T> {
+    pub(crate) fn new(matrix: Scaled<'a>, request: &'a SvdRequest, monitor: &'a Monitor) -> Self {
+        let layout = matrix.layout(PANEL);
+        Self {
+            accuracy: Accuracy::new::<T>(request),
+            gram: Gram::new(matrix, &layout),
+            formed: None,
+            locked: Block::zeros(&layout, 0),
+            start: request.start.as_deref(),
+            product_count: 0,
+            rng: seeded(request.seed),
+            monitor,
+        }
+    }
 
-/// Singular values below this share of the first are zero.
-pub(crate) const NULL: f64 = 1e-13;
-
-impl<T: Scalar> Problem<'_, T> {
-    /// The length of a vector.
-    pub fn length(&self) -> usize {
-        self.locked.rows()
+    /// The size of A.
+    pub fn shape(&self) -> Shape {
+        self.gram.matrix.operator.shape()
     }
 
     /// How many independent vectors there can be.
     pub fn dimension(&self) -> usize {
-        self.locked.rows() - self.locked.columns()
+        self.shape().short() - self.locked.columns()
+    }
+
+    /// That of every block in this problem.
+    pub fn layout(&self) -> &Layout {
+        self.locked.layout()
+    }
+
+    /// Makes the panels suit products with `vectors` at a time. Older blocks are of no use after that.
+    pub fn set_width(&mut self, vectors: usize) {
+        let layout = self.gram.matrix.layout(vectors);
+        if layout.width != self.layout().width {
+            let laid_out = |block: &Block<T>| Block::from_dense(&layout, &block.to_dense());
+            self.locked = laid_out(&self.locked);
+            self.formed = self.formed.as_ref().map(laid_out);
+            self.gram = Gram::new(self.gram.matrix.clone(), &layout);
+        }
+    }
+
+    /// Ends a stage: later ones work on what is orthogonal to `vectors`.
+    pub(crate) fn lock(&mut self, vectors: &Block<T>) {
+        let mut all = Block::with_capacity(self.layout(), self.locked.columns() + vectors.columns());
+        all.append(self.locked.view());
+        all.append(vectors.view());
+        self.locked = all;
+        self.accuracy.wanted -= vectors.columns();
+        self.formed = None;
+        self.start = None;
+    }
+
+    /// G itself, if the operator has a quick way to it. Its entries are rounded in proportion to the largest
+    /// value, so it is of no use once that is locked.
+    pub fn gram_matrix(&mut self) -> Result<Option<Mat<f64>>> {
+        let matrix = &self.gram.matrix;
+        if self.locked.columns() > 0 || matrix.team.is_some() || !matrix.fits::<T>() {
+            return Ok(None);
+        }
+        self.monitor.step("decomposing", self.product_count, None)?;
+        let Some(gram) = matrix.operator.gram_matrix(T::IS_SINGLE) else { return Ok(None) };
+        let (short, square) = (self.dimension(), matrix.scale * matrix.scale);
+        crosslsa_core::ensure_size((gram.rows(), gram.columns()), (short, short))?;
+        self.product_count += short;
+        Ok(Some(Mat::from_fn(short, short, |i, j| gram.row(j)[i] * square)))
+    }
+
+    /// Makes the products of this stage go through [`gram_matrix`](Self::gram_matrix), if there is one.
+    pub fn form_gram_matrix(&mut self) -> Result<()> {
+        if self.formed.is_none() {
+            self.formed = self.gram_matrix()?.map(|gram| self.block_of(gram.transpose()));
+        }
+        Ok(())
+    }
+
+    /// This process's rows of whole `vectors`.
+    fn block_of(&self, vectors: MatRef<f64>) -> Block<T> {
+        let rows = self.gram.matrix.own_rows();
+        let own = Dense::from_fn(rows.len(), vectors.ncols(), |i, j| T::of(vectors[(rows.start + i, j)]));
+        Block::from_dense(self.layout(), &own)
     }
 
     /// Overwrites `product`, which has as many vectors, with G `x`.
     pub fn apply(&mut self, x: Panels<T>, product: &mut Block<T>) -> Result<()> {
+        if let Some(gram) = &self.formed {
+            self.monitor.step("decomposing", self.product_count, None)?;
+            *product = self.block_of(inner(gram.view(), x).as_ref());
+            return Ok(());
+        }
         for (panel, product) in product.panels_mut().enumerate() {
-            self.monitor.step("decomposing", self.product_count + 2 * PANEL * panel, None)?;
-            self.products.gram(x.panel(panel), product);
+            self.monitor.step("decomposing", self.product_count + 2 * x.layout.width * panel, None)?;
+            self.gram.apply(x.panel(panel), product)?;
         }
         self.product_count += 2 * x.columns;
         project_out(product, self.locked.view());
         Ok(())
     }
 
+    /// `columns` vectors of zeros.
+    pub fn zeros(&self, columns: usize) -> Block<T> {
+        Block::zeros(self.layout(), columns)
+    }
+
     /// `columns` random vectors.
     pub fn random_block(&mut self, columns: usize) -> Block<T> {
-        let mut vectors = Block::random(self.length(), columns, &mut self.rng);
+        let mut vectors = Block::random(self.locked.layout(), columns, &mut self.rng);
         project_out(&mut vectors, self.locked.view());
         vectors
     }
@@ -80,26 +161,41 @@ impl<T: Scalar> Problem<'_, T> {
         Ok(vectors)
     }
 
+    /// `columns` random vectors to start from. To the first `warm` of them, mixtures of the caller's start
+    /// vectors are added, `weight` times as long. The random part keeps [`unseen`](crate::unseen) true.
+    pub fn start_block(&mut self, columns: usize, warm: usize, weight: f64) -> Result<Block<T>> {
+        let mut vectors = self.random_block(columns);
+        let Some(start) = self.start else { return Ok(vectors) };
+        let count = start.columns().min(self.dimension());
+        let all = MatRef::from_row_major_slice(start.values(), start.rows(), start.columns());
+        let mut start = self.block_of(all.subcols(0, count));
+        self.orthonormalize(&mut start, self.zeros(0).view())?;
+        let length = weight * (self.dimension() as f64 / count as f64).sqrt();
+        let share = |_, column| if column < warm { self.rng.random_range(-length..length) } else { 0.0 };
+        vectors.subtract_product(start.view(), Mat::from_fn(count, columns, share).as_ref());
+        Ok(vectors)
+    }
+
     /// Orthonormal vectors that span all that is not locked.
     pub fn whole_basis(&mut self) -> Result<Block<T>> {
-        let length = self.length();
-        if self.dimension() == length {
-            return Ok(Block::from_dense(&Dense::from_fn(length, length, |i, j| T::of(f64::from(i == j)))));
+        let dimension = self.dimension();
+        if self.locked.columns() == 0 {
+            return Ok(self.block_of(Mat::identity(dimension, dimension).as_ref()));
         }
-        self.random_vectors(self.dimension(), Block::zeros(length, 0).view())
+        self.random_vectors(dimension, self.zeros(0).view())
     }
 
     /// Makes `block` orthonormal and orthogonal to `basis`, and returns the R of its QR factorisation.
     /// Directions that are lost in rounding become random ones.
     pub fn orthonormalize(&mut self, block: &mut Block<T>, basis: Panels<T>) -> Result<Mat<f64>> {
-        let against = &[self.locked.view(), basis];
-        Orthonormalizer { against, rng: &mut self.rng, sum_shares: &mut |_| {} }.run(block)
+        orthonormalize(block, &[self.locked.view(), basis], &mut self.rng)
     }
 
     /// One Rayleigh-Ritz step with fresh products. It removes the rounding errors of the largest values from
     /// the smallest, for much less than starting again in `f64`.
     pub fn polish(&mut self, pairs: &mut Eigenpairs<T>) -> Result<()> {
-        let mut product = Block::zeros(self.length(), self.wanted);
+        self.formed = None;
+        let mut product = self.zeros(self.accuracy.wanted);
         self.orthonormalize(&mut pairs.vectors, product.covering(0..0))?;
         self.apply(pairs.vectors.view(), &mut product)?;
         let (values, rotation) =
@@ -109,47 +205,8 @@ impl<T: Scalar> Problem<'_, T> {
         Ok(())
     }
 
-    /// The rounding error of a product, when this stage's largest eigenvalue is `largest`.
-    pub fn noise(&self, largest: f64) -> f64 {
-        ROUNDING * T::EPSILON * (largest.max(0.0) * self.first_value.unwrap_or(largest)).sqrt()
-    }
-
-    /// The residual below which a pair needs no more work. In `f64` that is the [`noise`](Self::noise). In
-    /// `f32` the noise of the largest value can exceed the tolerance, though the last one never sees it.
-    pub fn negligible(&self, largest: f64, unit: f64) -> f64 {
-        self.noise(largest).min(if T::IS_SINGLE { 0.1 * self.tolerance * unit } else { f64::INFINITY })
-    }
-
-    /// The smallest eigenvalue that this stage can resolve, when its largest is `largest`.
-    pub(crate) fn floor(&self, largest: f64) -> f64 {
-        let share = if T::IS_SINGLE {
-            // The left vectors lose orthogonality at about ε over this share, whatever the tolerance.
-            T::EPSILON / (4.0 * self.tolerance.min(1e-3))
-        } else {
-            (ROUNDING * ROUNDING * T::EPSILON / self.tolerance).clamp(1e-8, 1e-3)
-        };
-        (share * largest).max(NULL * NULL * self.first_value.unwrap_or(0.0))
-    }
-
-    /// σₖ₊₁², the unit of the per-vector error, from descending Ritz `values`.
-    pub fn unit(&self, values: &[f64]) -> f64 {
-        let next = values[self.wanted.min(values.len() - 1)];
-        // In f32 a value under the floor ends the stage, and need not be refined first.
-        let least = if T::IS_SINGLE { self.floor(values[0]) } else { 0.0 };
-        (next - self.noise(values[0])).max(least).max(f64::MIN_POSITIVE)
-    }
-
-    /// The per-vector error, from descending Ritz `values` and an estimate of how far the one at each
-    /// index is from its eigenvalue: 0 if rounding hides that. Values that are too
-    /// small for this stage do not count; a later one finds them.
-    pub fn error(&self, values: &[f64], distance: impl Fn(usize) -> f64) -> f64 {
-        let floor = self.floor(values[0]);
-        let resolved = (0..self.wanted).take_while(|&index| values[index] >= floor);
-        resolved.map(distance).fold(0.0, f64::max) / self.unit(values)
-    }
-
     /// The error for giving up at `error`.
     pub fn not_converged(&self, error: f64) -> Error {
-        Error::NotConverged { error, tolerance: self.tolerance, products: self.product_count }
+        Error::NotConverged { error, tolerance: self.accuracy.tolerance, products: self.product_count }
     }
 }

@@ -2,8 +2,8 @@
 //! and solves it directly. There is no iteration, so the spectrum does not change the time.
 
 use crosslsa_core::{Component, Monitor, Operator, PANEL, Result, Shape, Svd, SvdBackend, SvdRequest};
-use crosslsa_kernels::{Block, Scalar, small, symmetric_inner};
-use crosslsa_subspace::{Eigenpairs, Eigensolver, Problem};
+use crosslsa_kernels::{Scalar, small, symmetric_inner};
+use crosslsa_subspace::{Accuracy, Eigenpairs, Eigensolver, Problem, is_single};
 
 /// The `gram` backend.
 pub fn component() -> Component<dyn SvdBackend> {
@@ -15,18 +15,22 @@ struct Gram;
 
 impl Eigensolver for Gram {
     fn solve<T: Scalar>(&self, problem: &mut Problem<T>) -> Result<Eigenpairs<T>> {
-        let (mut basis, wanted) = (problem.whole_basis()?, problem.wanted);
-        let mut product = Block::zeros(basis.rows(), basis.columns());
-        problem.apply(basis.view(), &mut product)?;
-        let gram = symmetric_inner(basis.view(), product.view());
-        drop(product);
+        let (mut basis, accuracy) = (problem.whole_basis()?, problem.accuracy);
+        let gram = match problem.gram_matrix()? {
+            Some(gram) => gram,
+            None => {
+                let mut product = problem.zeros(basis.columns());
+                problem.apply(basis.view(), &mut product)?;
+                symmetric_inner(basis.view(), product.view())
+            }
+        };
 
-        let count = (wanted + 1).min(basis.columns());
+        let count = (accuracy.wanted + 1).min(basis.columns());
         let leading = T::IS_SINGLE.then(|| small::leading_eigen(gram.as_ref(), count)).flatten();
         let (mut values, vectors) = leading.map_or_else(|| small::eigen(gram.as_ref(), true), Ok)?;
         values.truncate(count);
-        basis.transform(vectors.subcols(0, wanted));
-        let rough = problem.noise(values[0]) > problem.tolerance.min(1e-3) * problem.unit(&values);
+        basis.transform(vectors.subcols(0, accuracy.wanted));
+        let rough = accuracy.noise(values[0]) > accuracy.tolerance.min(1e-3) * accuracy.unit(&values);
         let mut pairs = Eigenpairs { values, vectors: basis, error: 0.0 };
         if T::IS_SINGLE && rough {
             problem.polish(&mut pairs)?;
@@ -34,8 +38,8 @@ impl Eigensolver for Gram {
         Ok(pairs)
     }
 
-    fn workspace(&self, dimension: usize, _: usize) -> usize {
-        2 * dimension
+    fn workspace(&self, shape: Shape, _: &Accuracy) -> usize {
+        2 * shape.short()
     }
 }
 
@@ -46,7 +50,20 @@ impl SvdBackend for Gram {
 
     fn cost(&self, shape: Shape, request: &SvdRequest) -> Option<f64> {
         let (short, rank) = (shape.short() as f64, request.rank as f64);
-        let sparse = 0.04 * shape.entries as f64 * shape.short().next_multiple_of(PANEL) as f64;
-        Some(sparse + short * short * (0.026 * short + 0.05 * rank + 12.0) + 1e4)
+        let width = shape.short().next_multiple_of(PANEL) as f64;
+        let words = if is_single(request) { 1.0 } else { 2.0 };
+        let products = words * width * product_cost(shape);
+        let solving =
+            if is_single(request) { 0.05 * short + 0.1 * rank + 24.0 } else { 0.13 * short + 100.0 };
+        Some(products + short * short * solving + 1e4)
+    }
+}
+
+/// Nanoseconds for each column of G, in `f32`.
+fn product_cost(shape: Shape) -> f64 {
+    match shape.entries {
+        0 => 20.0 * shape.long() as f64,
+        entries if shape.is_dense() => 0.007 * entries as f64,
+        entries => 0.08 * entries as f64,
     }
 }

@@ -1,12 +1,12 @@
 //! The Lanczos recurrence: G Q = Q T + N C Eᵀ, with N the next block and C its coupling to the last.
 
-use crosslsa_core::{PANEL, Result};
+use crosslsa_core::Result;
 use crosslsa_kernels::{Band, Block, Scalar, inner, project_out, small};
-use crosslsa_subspace::Problem;
+use crosslsa_subspace::{Accuracy, Problem};
 use faer::{Mat, MatRef};
 
+use crate::growth::Growth;
 use crate::loss::Loss;
-use crate::ritz::Ritz;
 
 pub(crate) struct Krylov<T> {
     /// Q.
@@ -23,26 +23,21 @@ pub(crate) struct Krylov<T> {
     /// Whether the last step was one of those that always project against all of Q.
     thorough: bool,
     loss: Loss,
+    pub growth: Growth,
 }
 
 impl<T: Scalar> Krylov<T> {
     /// An empty basis with room for `capacity` vectors, and a random first block.
     pub fn new(problem: &mut Problem<T>, block: usize, capacity: usize) -> Result<Self> {
-        let basis = Block::with_capacity(problem.length(), capacity);
-        let next = problem.random_vectors(block, basis.view())?;
+        let basis = Block::with_capacity(problem.layout(), capacity);
+        // A heavier start is nearer to the answer, but leaves unseen vectors further to grow. This evens the two.
+        let Accuracy { wanted, tolerance, .. } = problem.accuracy;
+        let weight = (wanted as f64 / (tolerance * problem.dimension() as f64)).powf(0.25).clamp(1.0, 1e4);
+        let mut next = problem.start_block(block, block, weight)?;
+        let growth = Growth::new(problem.orthonormalize(&mut next, basis.view())?.as_ref());
         let loss = Loss::new(problem, block);
         let (projection, coupling) = (Band::default(), Mat::zeros(block, 0));
-        Ok(Self {
-            basis,
-            projection,
-            next,
-            coupling,
-            block,
-            capacity,
-            wanted: problem.wanted,
-            thorough: false,
-            loss,
-        })
+        Ok(Self { basis, projection, next, coupling, block, capacity, wanted, thorough: false, loss, growth })
     }
 
     pub fn size(&self) -> usize {
@@ -63,10 +58,10 @@ impl<T: Scalar> Krylov<T> {
     pub fn extend(&mut self, problem: &mut Problem<T>) -> Result<()> {
         let (start, width) = (self.size(), self.next.columns());
         self.basis.append(self.next.view());
-        if start.is_multiple_of(PANEL) {
+        if start.is_multiple_of(problem.layout().width) {
             problem.apply(self.basis.covering(start..start + width), &mut self.next)?;
         } else {
-            let block = std::mem::replace(&mut self.next, Block::zeros(problem.length(), width));
+            let block = std::mem::replace(&mut self.next, problem.zeros(width));
             problem.apply(block.view(), &mut self.next)?;
         }
 
@@ -81,15 +76,13 @@ impl<T: Scalar> Krylov<T> {
             self.orthonormalize_next(problem)?
         } else {
             // What is left of the space is narrower than a block, so the next block is all of it.
-            let rest = if room > 0 {
-                problem.random_vectors(room, self.basis.view())?
-            } else {
-                Block::zeros(problem.length(), 0)
-            };
+            let rest =
+                if room > 0 { problem.random_vectors(room, self.basis.view())? } else { problem.zeros(0) };
             let coupling = inner(rest.view(), self.next.view());
             self.next = rest;
             coupling
         };
+        self.growth.record_step(self.coupling.as_ref(), T::EPSILON * self.projection.largest_diagonal());
         Ok(())
     }
 
@@ -122,12 +115,14 @@ impl<T: Scalar> Krylov<T> {
         self.size().saturating_sub(freed).max(self.wanted)
     }
 
-    /// Shrinks the basis to its best Ritz vectors (a thick restart). The recurrence still holds.
-    pub fn restart(&mut self, ritz: &Ritz) {
-        let vectors = ritz.vectors.subcols(0, self.kept());
+    /// Shrinks the basis to its best Ritz vectors (Wu and Simon's thick restart), given all eigenpairs of T. The
+    /// recurrence still holds.
+    pub fn restart(&mut self, values: &[f64], vectors: MatRef<f64>) {
+        let vectors = vectors.subcols(0, self.kept());
+        self.growth.record_restart(&values[vectors.ncols()..]);
         self.coupling = self.residuals(vectors);
         self.basis.transform(vectors);
-        self.projection = Band::diagonal(&ritz.values[..vectors.ncols()]);
+        self.projection = Band::diagonal(&values[..vectors.ncols()]);
     }
 
     /// Q `vectors`.

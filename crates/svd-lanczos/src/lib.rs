@@ -2,20 +2,22 @@
 //!
 //! It builds an orthonormal basis Q of the Krylov space of the Gram matrix G, a block at a time, in which
 //! T = QᵀGQ is banded. The eigenpairs of T give those of G. A full basis is restarted from its best Ritz
-//! vectors, and a block that loses rank is filled up with random directions.
+//! vectors, and a block that loses rank is filled up with random directions. The block
+//! recurrence is Golub and Underwood's.
 
+mod growth;
 mod krylov;
 mod loss;
+mod plan;
 mod ritz;
 mod watch;
 
-use crosslsa_core::{
-    Component, Monitor, Operator, PANEL, Parameter, Result, Shape, Svd, SvdBackend, SvdRequest,
-};
+use crosslsa_core::{Component, Monitor, Operator, Parameter, Result, Shape, Svd, SvdBackend, SvdRequest};
 use crosslsa_kernels::Scalar;
-use crosslsa_subspace::{Eigenpairs, Eigensolver, Problem};
+use crosslsa_subspace::{Accuracy, Eigenpairs, Eigensolver, Problem, is_single};
 
 use crate::krylov::Krylov;
+use crate::plan::Plan;
 use crate::ritz::Ritz;
 use crate::watch::Watch;
 
@@ -28,7 +30,7 @@ pub fn component() -> Component<dyn SvdBackend> {
             restarts: arguments.integer("restarts")?,
         }))
     })
-    .parameter(Parameter::integer("block", PANEL, 1..=1024, "Vectors added in each step"))
+    .parameter(Parameter::integer("block", 0, 0..=1024, "Vectors added in each step; 0 chooses from 1 to 16"))
     .parameter(Parameter::integer(
         "memory",
         2048,
@@ -44,36 +46,53 @@ struct Lanczos {
     restarts: usize,
 }
 
+/// How a run with one width of block ended.
+enum Outcome {
+    /// With this per-vector error.
+    Converged(Ritz, f64),
+    /// A value may have more copies than the block can see.
+    TooNarrow,
+}
+
 impl Lanczos {
-    /// The most vectors in a basis. Past about 4 for each wanted one, a restart is faster than going on.
-    fn capacity(&self, dimension: usize, wanted: usize, block: usize, vector_bytes: usize) -> usize {
-        let (least, most) = (wanted + wanted / 2 + 4 * block, 4 * wanted + 8 * block);
-        (self.memory / vector_bytes).clamp(least, most).next_multiple_of(block).min(dimension)
+    fn plan(shape: Shape, wanted: usize, tolerance: f64, single: bool) -> Plan {
+        Plan { shape, wanted, tolerance, size: if single { size_of::<f32>() } else { size_of::<f64>() } }
     }
 
-    fn converge<T: Scalar>(&self, problem: &mut Problem<T>, block: usize) -> Result<(Krylov<T>, Ritz, f64)> {
-        let (dimension, wanted) = (problem.dimension(), problem.wanted);
-        let capacity = self.capacity(dimension, wanted, block, problem.length() * size_of::<T>());
-        let mut krylov = Krylov::new(problem, block, capacity)?;
-        let (mut watch, mut restarts) = (Watch::default(), 0);
+    fn block(&self, plan: &Plan) -> usize {
+        if self.block == 0 { plan.block() } else { self.block }
+    }
+
+    fn converge<T: Scalar>(&self, problem: &mut Problem<T>, krylov: &mut Krylov<T>) -> Result<Outcome> {
+        let (accuracy, mut watch, mut restarts) = (problem.accuracy, Watch::default(), 0);
         loop {
             krylov.extend(problem)?;
-            let (promising, restarting) = (watch.looks_converged(&krylov, problem), krylov.needs_restart());
-            if !promising && !krylov.is_full() {
+            if !watch.looks_converged(krylov, &accuracy) && !krylov.is_full() {
                 continue;
             }
-            let ritz = if restarting { Ritz::all(&krylov)? } else { Ritz::leading(&krylov, wanted)? };
-            let error = ritz.error(&krylov, problem, watch.drift());
-            if error <= problem.tolerance {
-                return Ok((krylov, ritz, error));
+            let restarting = krylov.needs_restart();
+            let ritz = if restarting { Ritz::all(krylov)? } else { Ritz::leading(krylov, accuracy.wanted)? };
+            if krylov.size() == problem.dimension() {
+                return Ok(Outcome::Converged(ritz, 0.0));
             }
-            watch.wait(error / problem.tolerance);
+            let distance = ritz.distance(krylov, &accuracy);
+            let excess = if distance.excess > 1.0 {
+                distance.excess
+            } else if ritz.may_lack_copies(&accuracy, krylov.block) {
+                return Ok(Outcome::TooNarrow);
+            } else {
+                match ritz.error(krylov, &accuracy, &distance) {
+                    Ok(error) => return Ok(Outcome::Converged(ritz, error)),
+                    Err(shortfall) => shortfall,
+                }
+            };
+            watch.wait(excess);
             if restarting {
                 restarts += 1;
                 if restarts > self.restarts {
-                    return Err(problem.not_converged(error));
+                    return Err(problem.not_converged(distance.error.max(excess * accuracy.tolerance)));
                 }
-                krylov.restart(&ritz);
+                krylov.restart(&ritz.values, ritz.vectors.as_ref());
             }
         }
     }
@@ -81,16 +100,25 @@ impl Lanczos {
 
 impl Eigensolver for Lanczos {
     fn solve<T: Scalar>(&self, problem: &mut Problem<T>) -> Result<Eigenpairs<T>> {
-        let mut block = self.block.min(problem.dimension());
+        let (accuracy, dimension) = (problem.accuracy, problem.dimension());
+        let plan = Self::plan(problem.shape(), accuracy.wanted, accuracy.tolerance, accuracy.single);
+        let mut block = self.block(&plan).min(dimension);
         loop {
-            let (krylov, mut ritz, error) = self.converge(problem, block)?;
-            if krylov.size() < problem.dimension() && ritz.may_lack_copies(problem, block) {
-                block = (4 * block).min(problem.wanted);
-                continue;
+            problem.set_width(block);
+            if plan.forms_gram(block) {
+                problem.form_gram_matrix()?;
             }
-            let rough = T::IS_SINGLE && ritz.is_rough(&krylov, problem);
-            ritz.values.truncate(problem.wanted + 1);
-            let vectors = krylov.into_vectors(ritz.vectors.subcols(0, problem.wanted));
+            // A restart needs a whole block outside the basis.
+            let capacity = plan.capacity(block, self.memory);
+            let capacity = if capacity + block > dimension { dimension } else { capacity };
+            let mut krylov = Krylov::new(problem, block, capacity)?;
+            let Outcome::Converged(mut ritz, error) = self.converge(problem, &mut krylov)? else {
+                block = (4 * block).min(accuracy.wanted.next_power_of_two()).min(dimension);
+                continue;
+            };
+            let rough = T::IS_SINGLE && ritz.is_rough(&krylov, &accuracy);
+            ritz.values.truncate(accuracy.wanted + 1);
+            let vectors = krylov.into_vectors(ritz.vectors.subcols(0, accuracy.wanted));
             let mut pairs = Eigenpairs { values: ritz.values, vectors, error };
             if rough {
                 problem.polish(&mut pairs)?;
@@ -99,9 +127,9 @@ impl Eigensolver for Lanczos {
         }
     }
 
-    fn workspace(&self, dimension: usize, wanted: usize) -> usize {
-        let usual = 3 * wanted + 8 * self.block;
-        self.capacity(dimension, wanted, self.block, dimension * size_of::<f32>()).min(usual)
+    fn workspace(&self, shape: Shape, accuracy: &Accuracy) -> usize {
+        let plan = Self::plan(shape, accuracy.wanted, accuracy.tolerance, accuracy.single);
+        plan.capacity(self.block(&plan), self.memory).min(shape.short())
     }
 }
 
@@ -111,10 +139,7 @@ impl SvdBackend for Lanczos {
     }
 
     fn cost(&self, shape: Shape, request: &SvdRequest) -> Option<f64> {
-        let short = shape.short() as f64;
-        let digits = -request.tolerance.log10();
-        let basis = ((1.8 + 0.35 * digits) * request.rank as f64 + 30.0 * digits).min(short);
-        let sparse = 0.06 * shape.entries as f64 * basis;
-        Some(sparse + basis * (0.012 * short * basis + 30.0 * request.rank as f64 + 6e3) + 5e4)
+        let plan = Self::plan(shape, request.rank, request.tolerance, is_single(request));
+        Some(plan.cost(self.block(&plan)))
     }
 }

@@ -7,6 +7,7 @@
 //! ```
 //!
 //! It is the terms in Ωⱼ that make it explode. With every second Ω set to zero, the others only drift.
+//! The recurrence is that of Simon's partial reorthogonalisation, for blocks.
 
 use crosslsa_kernels::{Scalar, small};
 use crosslsa_subspace::Problem;
@@ -26,9 +27,10 @@ pub(crate) struct Loss {
 impl Loss {
     pub fn new<T: Scalar>(problem: &Problem<T>, block: usize) -> Self {
         // Ω is about ε λ₁ / λₖ, and the per-vector error feels the square of Ω λ₁ / λₖ.
-        let limit = (problem.tolerance.sqrt() / T::EPSILON).sqrt().min(1000.0);
+        // At full precision, the residuals feel Ω itself.
+        let limit = (problem.accuracy.tolerance.sqrt() / T::EPSILON).sqrt().clamp(64.0, 1000.0);
         // With vectors locked, rounding follows their values, and the recurrence tells nothing of it.
-        let limit = if problem.dimension() < problem.length() { 0.0 } else { limit };
+        let limit = if problem.dimension() < problem.shape().short() { 0.0 } else { limit };
         Self { square: Mat::zeros(block, block), limit, worst: 0.0, epsilon: T::EPSILON }
     }
 

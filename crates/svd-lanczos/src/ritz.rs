@@ -2,7 +2,7 @@
 
 use crosslsa_core::Result;
 use crosslsa_kernels::{Scalar, small};
-use crosslsa_subspace::Problem;
+use crosslsa_subspace::{Accuracy, unseen};
 use faer::{Mat, MatRef};
 
 use crate::krylov::Krylov;
@@ -12,6 +12,9 @@ pub(crate) const SMALL: usize = 48;
 
 /// How much of one basis vector the recurrence may leave in another, in `f32`.
 const LEAK: f64 = 5e-5;
+
+/// How many values are tested for an unseen one just above them: the last, and those that have settled least.
+const TESTED: usize = 16;
 
 /// The leading Ritz pairs: the wanted ones and a block more, at least.
 pub(crate) struct Ritz {
@@ -31,48 +34,70 @@ impl Ritz {
     pub fn leading<T: Scalar>(krylov: &Krylov<T>, wanted: usize) -> Result<Self> {
         let count = (wanted + krylov.block + 1).min(krylov.size());
         let banded = T::IS_SINGLE && krylov.size() > SMALL;
-        match banded.then(|| krylov.projection.eigenpairs(0..count)).flatten() {
+        match banded.then(|| krylov.projection.eigenpairs(0..count, false)).flatten() {
             Some((values, vectors)) => Ok(Self { values, vectors }),
             None => Self::all(krylov),
         }
     }
 
-    /// The per-vector error, given what the last wanted value may still gain (see [`distances`]).
-    pub fn error<T: Scalar>(&self, krylov: &Krylov<T>, problem: &Problem<T>, drift: f64) -> f64 {
-        let negligible = problem.negligible(self.values[0], problem.unit(&self.values));
-        let beyond = self.values[(problem.wanted + krylov.block).min(self.values.len() - 1)];
-        let distances = distances(
-            krylov,
-            &self.values,
-            self.vectors.subcols(0, problem.wanted),
-            beyond,
-            drift,
-            negligible,
-        );
-        problem.error(&self.values, |index| distances[index])
+    /// How far the resolved values are from the eigenvalues that they stand for.
+    pub fn distance<T: Scalar>(&self, krylov: &Krylov<T>, accuracy: &Accuracy) -> Distance {
+        let beyond = self.values[(accuracy.wanted + krylov.block).min(self.values.len() - 1)];
+        let vectors = self.vectors.subcols(0, accuracy.resolved(&self.values));
+        let scales = Scales { largest: self.values[0], unit: accuracy.unit(&self.values), beyond };
+        Distance::of(krylov, &self.values, vectors, accuracy, scales)
+    }
+
+    /// The per-vector error, given the `distance` of the values that are seen, if no other is likely to be above
+    /// them by more than the tolerance. Otherwise, the [`unseen::shortfall`].
+    pub fn error<T: Scalar>(
+        &self,
+        krylov: &Krylov<T>,
+        accuracy: &Accuracy,
+        distance: &Distance,
+    ) -> Result<f64, f64> {
+        let (values, block, unit) = (&self.values, krylov.block, accuracy.unit(&self.values));
+        let Some(last) = distance.residuals.len().checked_sub(1) else { return Ok(0.0) };
+        let resolution = unseen::resolution(accuracy, values[0], block);
+        unseen::error(distance.error, accuracy.tolerance, |error| {
+            // Where a whole block of values is closer together than that, one more among them would push out the last.
+            let offset = |index: usize| {
+                let width = values.get(index + block - 1).map_or(f64::INFINITY, |end| values[index] - end);
+                let crowded = block > 1 && values[index] - values[last] > accuracy.tolerance * unit;
+                (error * unit)
+                    .min(if crowded { width.max(accuracy.noise(values[0])) } else { f64::INFINITY })
+                    .max(resolution)
+            };
+            let mut doubtful: Vec<usize> = (0..last).collect();
+            let doubt = |index: usize| distance.residuals[index] / offset(index);
+            doubtful.sort_by(|&a, &b| doubt(b).total_cmp(&doubt(a)));
+            let places = [last].into_iter().chain(doubtful).take(TESTED);
+            let points: Vec<f64> = places.map(|index| values[index] + offset(index)).collect();
+            krylov.growth.shortfall(&krylov.projection, &points)
+        })
     }
 
     /// Whether a [`LEAK`] could matter. The per-vector error feels the square of it times λ₁ / λₖ, and a
     /// value feels it times the entries of T that cancel in that value.
-    pub fn is_rough<T: Scalar>(&self, krylov: &Krylov<T>, problem: &Problem<T>) -> bool {
-        let allowed = problem.tolerance.min(1e-3);
+    pub fn is_rough<T: Scalar>(&self, krylov: &Krylov<T>, accuracy: &Accuracy) -> bool {
+        let allowed = accuracy.tolerance.min(1e-3);
         let cancels = |(value, vector): (&f64, faer::ColRef<f64>)| {
             let size: f64 =
                 vector.iter().zip(krylov.projection.diagonal_entries()).map(|(x, t)| x * x * t).sum();
             LEAK * size > allowed * value
         };
-        (LEAK * self.values[0] / problem.unit(&self.values)).powi(2) > allowed
-            || self.values[..problem.wanted].iter().zip(self.vectors.col_iter()).any(cancels)
+        (LEAK * self.values[0] / accuracy.unit(&self.values)).powi(2) > allowed
+            || self.values[..accuracy.wanted].iter().zip(self.vectors.col_iter()).any(cancels)
     }
 
     /// Whether a value that matters is repeated as often as the block is wide.
     ///
     /// A block Krylov space holds no more copies of an eigenvalue than that, and no residual shows the
     /// missing ones. Values count as copies if they are far closer to each other than to those below.
-    pub fn may_lack_copies<T: Scalar>(&self, problem: &Problem<T>, block: usize) -> bool {
-        let (values, wanted, noise) = (&self.values, problem.wanted, problem.noise(self.values[0]));
-        let unit = problem.unit(values);
-        let allowed = problem.tolerance * unit + problem.negligible(values[0], unit);
+    pub fn may_lack_copies(&self, accuracy: &Accuracy, block: usize) -> bool {
+        let (values, wanted, noise) = (&self.values, accuracy.wanted, accuracy.noise(self.values[0]));
+        let unit = accuracy.unit(values);
+        let allowed = accuracy.tolerance * unit + accuracy.negligible(values[0], unit);
         (block - 1..wanted).any(|last| {
             let width = values[last + 1 - block] - values[last];
             let gap = values[last] - values[(last + 2 * block).min(values.len() - 1)];
@@ -81,25 +106,45 @@ impl Ritz {
     }
 }
 
-/// How far the Ritz values of `vectors` are from their eigenvalues.
-///
-/// Once a residual r is small beside the gap to the value `beyond` the next block, the distance is about
-/// r² / gap. Before that, eigenvalues are still missing from T, which no residual measures; values then
-/// converge like a power of the step, so `drift`, their last gain times the number of steps, covers what is
-/// left. The weights of the two terms were set on power-law, exponential, linear and spiked spectra, so
-/// that the true error stayed under every tolerance from 0.2 to 1e-4.
-pub(crate) fn distances<T: Scalar>(
-    krylov: &Krylov<T>,
-    values: &[f64],
-    vectors: MatRef<f64>,
-    beyond: f64,
-    drift: f64,
-    negligible: f64,
-) -> Vec<f64> {
-    let residuals = krylov.residuals(vectors);
-    let distance = |(residual, value): (f64, &f64)| {
-        let unsettled = (residual / (value - beyond).max(0.0)).min(1.0);
-        if residual <= negligible { 0.0 } else { unsettled * (0.6 * residual + drift) }
-    };
-    residuals.col_iter().map(|residual| residual.norm_l2()).zip(values).map(distance).collect()
+/// The eigenvalues by which a [`Distance`] is measured.
+pub(crate) struct Scales {
+    pub largest: f64,
+    /// The unit of the per-vector error.
+    pub unit: f64,
+    /// The Ritz value a block past the wanted ones.
+    pub beyond: f64,
+}
+
+/// How far some Ritz values are from their eigenvalues.
+pub(crate) struct Distance {
+    residuals: Vec<f64>,
+    /// The largest distance, as a per-vector error. One that rounding hides counts as 0.
+    pub error: f64,
+    /// How many times too large the worst pair is.
+    pub excess: f64,
+}
+
+impl Distance {
+    /// A Ritz value with the residual r is within r of an eigenvalue, and by the Kato-Temple inequality within
+    /// r² / gap. The gap is to the values whose vectors the Ritz vector still holds; a block separates as many
+    /// neighbours as it is wide, so those are the ones `beyond`.
+    pub fn of<T: Scalar>(
+        krylov: &Krylov<T>,
+        values: &[f64],
+        vectors: MatRef<f64>,
+        accuracy: &Accuracy,
+        Scales { largest, unit, beyond }: Scales,
+    ) -> Self {
+        let residuals: Vec<f64> =
+            krylov.residuals(vectors).col_iter().map(|column| column.norm_l2()).collect();
+        let negligible = accuracy.negligible(largest, unit);
+        let (mut error, mut excess) = (0.0f64, 0.0f64);
+        for (&residual, value) in residuals.iter().zip(values).filter(|&(&residual, _)| residual > negligible)
+        {
+            let distance = residual * (residual / (value - beyond).max(0.0)).min(1.0) / unit;
+            error = error.max(distance);
+            excess = excess.max((distance / accuracy.tolerance).min(residual / negligible));
+        }
+        Self { residuals, error, excess }
+    }
 }

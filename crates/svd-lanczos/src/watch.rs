@@ -1,13 +1,13 @@
 //! Choosing when to test for convergence.
 
 use crosslsa_kernels::Scalar;
-use crosslsa_subspace::Problem;
+use crosslsa_subspace::Accuracy;
 
 use crate::krylov::Krylov;
-use crate::ritz::{SMALL, distances};
+use crate::ritz::{Distance, SMALL, Scales};
 
-/// No step cuts the error by much more than this factor until it is tiny.
-const FASTEST: f64 = 5.0;
+/// A step is expected to cut the error by this factor, unless the last ones did better.
+const USUAL_GAIN: f64 = 5.0;
 
 /// How many of the last wanted pairs stand in for all of them.
 const SAMPLE: usize = 14;
@@ -17,61 +17,58 @@ const SAMPLE: usize = 14;
 #[derive(Default)]
 pub(crate) struct Watch {
     value: f64,
-    /// What the value gained in a step, between the last two looks.
-    gain: f64,
     steps: usize,
     last_look: usize,
     next_look: usize,
+    /// The step of the last [`wait`](Self::wait), and the logarithm of its excess.
+    last_wait: (usize, f64),
 }
 
 impl Watch {
-    /// See [`distances`].
-    pub fn drift(&self) -> f64 {
-        self.gain * self.steps as f64
-    }
-
     /// Takes note of one more step, and tells whether the error may now be within the tolerance.
-    pub fn looks_converged<T: Scalar>(&mut self, krylov: &Krylov<T>, problem: &Problem<T>) -> bool {
+    pub fn looks_converged<T: Scalar>(&mut self, krylov: &Krylov<T>, accuracy: &Accuracy) -> bool {
         self.steps += 1;
-        let due = self.steps >= self.next_look && krylov.size() >= problem.wanted + krylov.block;
-        if !due && !krylov.is_full() {
+        if self.steps < self.next_look || krylov.size() < accuracy.wanted + krylov.block {
             return false;
+        }
+        if krylov.size() <= SMALL {
+            return true;
         }
         let largest = krylov.projection.largest_diagonal();
         // Ritz values only rise as the basis grows, so the old one is a lower bound.
-        let precision = |value: f64| 0.05 * (value - self.value).max(0.02 * problem.tolerance * value);
-        let value = krylov.projection.eigenvalue(problem.wanted - 1, self.value, precision);
-        self.gain = (value - self.value) / (self.steps - self.last_look) as f64;
-        (self.value, self.last_look) = (value, self.steps);
+        let precision = |value: f64| 0.05 * (value - self.value).max(0.02 * accuracy.tolerance * value);
+        let value = krylov.projection.eigenvalue(accuracy.wanted - 1, self.value, precision);
+        let gain = (value - self.value) / (self.steps - self.last_look) as f64;
+        self.value = value;
+        self.last_look = self.steps;
 
-        let allowed = problem.tolerance * value + problem.noise(largest) / 100.0;
-        let distance = if self.gain > allowed { self.gain } else { self.sampled_distance(krylov, problem) };
-        if distance > allowed {
-            self.wait(distance / allowed);
+        let allowed = accuracy.tolerance * value + accuracy.noise(largest) / 100.0;
+        let excess = if gain > allowed { gain / allowed } else { self.sampled_excess(krylov, accuracy) };
+        if excess > 1.0 {
+            self.wait(excess);
         }
-        distance <= allowed
+        excess <= 1.0
     }
 
     /// Skips the steps that cannot end an error of `excess` times the tolerance.
     pub fn wait(&mut self, excess: f64) {
-        // Early on, steps are worth more than looks, and a gain averaged over many would be far too high.
-        let most = (self.steps / 6).clamp(1, 8);
-        self.next_look = self.steps + (excess.log(FASTEST).ceil() as usize).clamp(1, most);
+        let (then, before) = std::mem::replace(&mut self.last_wait, (self.steps, excess.ln()));
+        let recent = (before - excess.ln()) / (self.steps - then).max(1) as f64;
+        // Convergence speeds up as it goes. Early on, steps are worth more than looks.
+        let steps = (excess.ln() / USUAL_GAIN.ln().max(1.25 * recent)).ceil() as usize;
+        self.next_look = self.steps + steps.clamp(1, (self.steps / 6).clamp(1, 8));
     }
 
-    /// The largest distance among the last wanted pairs, or 0 if only all pairs can tell.
-    fn sampled_distance<T: Scalar>(&self, krylov: &Krylov<T>, problem: &Problem<T>) -> f64 {
-        let (band, beyond) = (&krylov.projection, problem.wanted + krylov.block);
-        if band.size() <= SMALL.max(beyond) {
+    /// The excess of the last wanted pairs, or 0 if only all pairs can tell.
+    fn sampled_excess<T: Scalar>(&self, krylov: &Krylov<T>, accuracy: &Accuracy) -> f64 {
+        let (band, beyond) = (&krylov.projection, accuracy.wanted + krylov.block);
+        if band.size() <= beyond {
             return 0.0;
         }
-        let Some((values, vectors)) = band.eigenpairs(problem.wanted.saturating_sub(SAMPLE)..problem.wanted)
-        else {
-            return 0.0;
-        };
+        let sample = accuracy.wanted.saturating_sub(SAMPLE)..accuracy.wanted;
+        let Some((values, vectors)) = band.eigenpairs(sample, !T::IS_SINGLE) else { return 0.0 };
         let beyond = band.eigenvalue(beyond, 0.0, |value| 0.01 * (self.value - value));
-        let negligible = problem.negligible(band.largest_diagonal(), self.value);
-        let distances = distances(krylov, &values, vectors.as_ref(), beyond, self.drift(), negligible);
-        distances.into_iter().fold(0.0, f64::max)
+        let scales = Scales { largest: band.largest_diagonal(), unit: self.value, beyond };
+        Distance::of(krylov, &values, vectors.as_ref(), accuracy, scales).excess
     }
 }

@@ -5,12 +5,19 @@
 //! about twice as fast. The shift, the oversampling and the stop on per-vector error follow dashSVD (Feng,
 //! Yu, Xie and Tang).
 
+mod history;
+
 use crosslsa_core::{
     Component, Monitor, Operator, PANEL, Parameter, Result, Shape, Svd, SvdBackend, SvdRequest,
 };
-use crosslsa_kernels::{Block, Scalar, small, symmetric_inner};
-use crosslsa_subspace::{Eigenpairs, Eigensolver, Problem};
+use crosslsa_kernels::{Scalar, small, symmetric_inner};
+use crosslsa_subspace::{Accuracy, Eigenpairs, Eigensolver, Problem, is_single};
 use faer::Mat;
+
+use crate::history::History;
+
+/// How far the caller's start vectors outweigh the random part of theirs. The extra vectors are all random.
+const START_WEIGHT: f64 = 1e3;
 
 /// The `randomized` backend.
 pub fn component() -> Component<dyn SvdBackend> {
@@ -32,7 +39,7 @@ pub fn component() -> Component<dyn SvdBackend> {
     ))
     .parameter(Parameter::integer(
         "iterations",
-        2000,
+        10_000,
         2..=1_000_000,
         "Power iterations before giving up",
     ))
@@ -52,72 +59,52 @@ impl Randomized {
 
 impl Eigensolver for Randomized {
     fn solve<T: Scalar>(&self, problem: &mut Problem<T>) -> Result<Eigenpairs<T>> {
-        let (length, wanted) = (problem.length(), problem.wanted);
-        let width = self.width(problem.dimension(), wanted);
-        let nothing = Block::zeros(length, 0);
+        let accuracy = problem.accuracy;
+        let (width, nothing) = (self.width(problem.dimension(), accuracy.wanted), problem.zeros(0));
         // The random vectors themselves have no Ritz values worth knowing, so they need not be orthonormal.
-        let (mut product, mut block) = (problem.random_block(width), Block::zeros(length, width));
+        let (mut product, mut block) =
+            (problem.start_block(width, accuracy.wanted, START_WEIGHT)?, problem.zeros(width));
         problem.apply(product.view(), &mut block)?;
-        problem.orthonormalize(&mut block, nothing.view())?;
-        let mut history = History::default();
-        let mut error = f64::INFINITY;
-        for _ in 0..self.iterations {
+        let mut history = History::new(accuracy);
+        history.record_step(0.0, problem.orthonormalize(&mut block, nothing.view())?.as_ref());
+        loop {
             problem.apply(block.view(), &mut product)?;
             let projection = symmetric_inner(block.view(), product.view());
-            let (values, _) = small::eigen(projection.as_ref(), false)?;
-            error = if width == problem.dimension() { 0.0 } else { history.error(problem, &values) };
-            if error <= problem.tolerance {
-                drop(product);
-                let (mut values, vectors) = small::eigen(projection.as_ref(), true)?;
-                block.transform(vectors.subcols(0, wanted));
-                values.truncate(wanted + 1);
-                return Ok(Eigenpairs { values, vectors: block, error });
-            }
+            let values = small::eigen(projection.as_ref(), false)?.0;
             let shift = values[width - 1].max(0.0) / 2.0;
-            product.subtract_product(
-                block.view(),
-                Mat::from_fn(width, width, |i, j| if i == j { shift } else { 0.0 }).as_ref(),
-            );
-            problem.orthonormalize(&mut product, nothing.view())?;
+            // What is yet to be taken from the product.
+            let mut shifted = Mat::from_fn(width, width, |i, j| if i == j { shift } else { 0.0 });
+            let largest_residual = || {
+                product.subtract_product(block.view(), projection.as_ref());
+                shifted -= &projection;
+                let squares = symmetric_inner(product.view(), product.view());
+                squares
+                    .diagonal()
+                    .column_vector()
+                    .iter()
+                    .fold(0.0, |most: f64, square| most.max(square.sqrt()))
+            };
+            let verdict =
+                if width == problem.dimension() { Ok(0.0) } else { history.judge(values, largest_residual) };
+            match verdict {
+                Ok(error) => {
+                    drop(product);
+                    let (mut values, vectors) = small::eigen(projection.as_ref(), true)?;
+                    block.transform(vectors.subcols(0, accuracy.wanted));
+                    values.truncate(accuracy.wanted + 1);
+                    return Ok(Eigenpairs { values, vectors: block, error });
+                }
+                Err(error) if history.rounds() >= self.iterations => return Err(problem.not_converged(error)),
+                Err(_) => {}
+            }
+            product.subtract_product(block.view(), shifted.as_ref());
+            history.record_step(shift, problem.orthonormalize(&mut product, nothing.view())?.as_ref());
             std::mem::swap(&mut block, &mut product);
         }
-        Err(problem.not_converged(error))
     }
 
-    fn workspace(&self, dimension: usize, wanted: usize) -> usize {
-        2 * self.width(dimension, wanted)
-    }
-}
-
-/// The Ritz values of the round before, and what each had gained in it.
-#[derive(Default)]
-struct History {
-    values: Vec<f64>,
-    gains: Vec<f64>,
-}
-
-impl History {
-    /// Gains shrink about geometrically, so what is left of each error is the sum of that series.
-    /// Early on they shrink like a power of the round instead, which leaves up to twice as much.
-    fn error<T: Scalar>(&mut self, problem: &Problem<T>, values: &[f64]) -> f64 {
-        let gains: Vec<f64> = values.iter().zip(&self.values).map(|(new, old)| new - old).collect();
-        let (noise, shift) = (problem.noise(values[0]), values[values.len() - 1] / 2.0);
-        // The block is close to the eigenvectors, so in f32 a small value has less noise than the largest.
-        let noise = |value: f64| {
-            if T::IS_SINGLE { problem.noise(value) + T::EPSILON * (values[0] * value).sqrt() } else { noise }
-        };
-        let remaining = |index: usize| {
-            let expected = (shift / (values[index] - shift)).powi(2);
-            let ratio = (gains[index] / self.gains[index]).max(expected).clamp(0.0, 0.999);
-            if gains[index] <= noise(values[index]) {
-                0.0
-            } else {
-                2.0 * gains[index] * ratio / (1.0 - ratio)
-            }
-        };
-        let error = if self.gains.is_empty() { f64::INFINITY } else { problem.error(values, remaining) };
-        *self = Self { values: values.to_vec(), gains };
-        error
+    fn workspace(&self, shape: Shape, accuracy: &Accuracy) -> usize {
+        2 * self.width(shape.short(), accuracy.wanted)
     }
 }
 
@@ -128,8 +115,9 @@ impl SvdBackend for Randomized {
 
     fn cost(&self, shape: Shape, request: &SvdRequest) -> Option<f64> {
         let width = self.width(shape.short(), request.rank) as f64;
-        let rounds = 2.0 + 1.0 / request.tolerance.powf(0.4);
+        let rounds = 2.0 + 1.0 / request.tolerance.max(1e-6).powf(0.4);
+        let words = if is_single(request) { 1.0 } else { 2.0 };
         let dense = width * width * (0.018 * shape.short() as f64 + 0.08 * width + 60.0);
-        Some(rounds * (0.06 * shape.entries as f64 * width + dense) + 1e5)
+        Some(2.0 * words * rounds * (0.06 * shape.entries.max(shape.long()) as f64 * width + dense) + 1e5)
     }
 }

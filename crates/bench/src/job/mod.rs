@@ -110,7 +110,7 @@ impl Job {
 
     fn decompose(&self, pipeline: &Pipeline, scored: bool) -> Result<Reply> {
         let matrix = exchange::read_matrix(&self.work.matrix(&self.case))?;
-        let (Decomposition { svd, backend }, seconds) = timed(|| {
+        let (Decomposition { svd, backend, .. }, seconds) = timed(|| {
             pipeline.solver.decompose(
                 &SparseOperator::new((&matrix).into())?,
                 pipeline.rank,

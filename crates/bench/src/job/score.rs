@@ -35,9 +35,10 @@ impl Accuracy {
         order.sort_by(|&a, &b| values[b].total_cmp(&values[a]));
         let values: Vec<f64> = values.iter().map(|value| value * scale).collect();
 
+        let scaled = matrix.map(|value| value * scale);
         let left =
-            Image::new(multiply(other_order(matrix.view()).transpose_into().view(), scale, u), v, &values);
-        let right = Image::new(multiply(matrix.view(), scale, v), u, &values);
+            Image::new(multiply(other_order(scaled.view()).transpose_into().view(), u), v, &values);
+        let right = Image::new(multiply(scaled.view(), v), u, &values);
         let (u_gram, v_gram) = (gram(u), gram(v));
         let unit = |index: usize| (truth[index.min(truth.len() - 1)] * scale).max(LEAST_UNIT);
         let worst = |figure: &dyn Fn(usize, usize) -> f64| {

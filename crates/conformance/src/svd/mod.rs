@@ -1,39 +1,50 @@
 //! The rules of [`SvdBackend`]. Results are judged by plain sums that share no code with any backend.
 
 mod cases;
+mod forms;
 
 use cases::Case;
-use crosslsa_core::{
-    Component, Dense, Error, MatrixView, Monitor, Result, Sparse, Svd, SvdBackend, SvdRequest, Vectors,
-};
-use crosslsa_kernels::SparseOperator;
+use crosslsa_core::{Component, Dense, Error, Result, Shape, Svd, SvdBackend, SvdRequest, Vectors};
+use forms::Form;
 
 use crate::Check;
 use crate::check::{Suite, require};
 
-/// The relative error that single precision is allowed.
+/// How far single precision may leave the vectors from orthonormal, and from their partners.
 const ROUNDING: f64 = 1e-4;
+
+/// How far it may leave a squared value from its own, beside the tolerance.
+const VALUE_ROUNDING: f64 = 1e-6;
 
 /// The checks of one backend.
 pub fn suite(component: &Component<dyn SvdBackend>) -> Vec<Check> {
     let mut suite = Suite::of(component);
     for case in cases::all() {
         suite.add(&format!("solves {}", case.name), case.shown.clone(), move |backend| {
-            let request = SvdRequest::new(case.rank);
-            for (case, side) in [(&case, "as given"), (&case.transposed(), "transposed")] {
-                let double = sparse(&case.matrix);
-                let single = double.map(|&value| value as f32).to_csc();
-                for (matrix, form) in [((&double).into(), "f64 CSR"), ((&single).into(), "f32 CSC")] {
-                    solve(backend, case, matrix, &request)
-                        .map_err(|error| Error::invalid(format!("{side}, in {form}: {error}")))?;
-                }
+            Form::SPARSE.into_iter().try_for_each(|form| both_ways(backend, &case, form))
+        });
+    }
+    for form in Form::OTHERS {
+        let shown = Case::balanced().map(|case| case.shown).join("; ");
+        suite.add(&format!("solves or refuses {}", form.name()), shown, move |backend| {
+            let [first, ..] = Case::balanced();
+            match form.decompose(backend, &first.matrix, &SvdRequest::new(first.rank)) {
+                Err(Error::Invalid(_) | Error::Limit(_) | Error::Component { .. }) => Ok(()),
+                _ => Case::balanced().iter().try_for_each(|case| both_ways(backend, case, form)),
             }
-            Ok(())
         });
     }
     let shown = Case::gradual().shown;
     suite.add("meets a tight tolerance", format!("{shown}, tolerance 1e-5"), |backend| {
         adjusted(backend, &Case::gradual(), |request| request.tolerance = 1e-5).map(drop)
+    });
+    suite.add("gives full precision at a tolerance of 0", &shown, |backend| {
+        let case = Case::gradual();
+        let values = adjusted(backend, &case, |request| request.tolerance = 0.0)?.values;
+        let off =
+            values.iter().zip(&case.values).map(|(found, truth)| (found - truth).abs()).fold(0.0, f64::max);
+        require!(off <= 1e-12, "a value is off by {off:e}");
+        Ok(())
     });
     for case in [Case::gradual(), Case::unordered()] {
         suite.add(
@@ -53,17 +64,26 @@ pub fn suite(component: &Component<dyn SvdBackend>) -> Vec<Check> {
     suite.checks
 }
 
+/// [`solve`] with the default request, for `case` and its transpose.
+fn both_ways(backend: &dyn SvdBackend, case: &Case, form: Form) -> Result<()> {
+    for (case, side) in [(case, "as given"), (&case.transposed(), "transposed")] {
+        solve(backend, case, form, &SvdRequest::new(case.rank))
+            .map_err(|error| Error::invalid(format!("{side}, as {}: {error}", form.name())))?;
+    }
+    Ok(())
+}
+
 /// [`solve`] with the default request, after `adjust`.
 fn adjusted(backend: &dyn SvdBackend, case: &Case, adjust: impl Fn(&mut SvdRequest)) -> Result<Svd> {
     let mut request = SvdRequest::new(case.rank);
     adjust(&mut request);
-    solve(backend, case, (&sparse(&case.matrix)).into(), &request)
+    solve(backend, case, Form::Double, &request)
 }
 
-/// Runs `backend` on `matrix`, which is `case` in some form, and judges the result.
-fn solve(backend: &dyn SvdBackend, case: &Case, matrix: MatrixView, request: &SvdRequest) -> Result<Svd> {
-    let svd = backend.decompose(&SparseOperator::new(matrix)?, request, &Monitor::default())?;
-    let (shape, k) = (matrix.shape(), request.rank);
+/// Runs `backend` on `case` in some `form`, and judges the result.
+fn solve(backend: &dyn SvdBackend, case: &Case, form: Form, request: &SvdRequest) -> Result<Svd> {
+    let svd = form.decompose(backend, &case.matrix, request)?;
+    let (shape, k) = (Shape::new(case.matrix.rows(), case.matrix.columns()), request.rank);
     let expected: Vec<f64> = (0..k).map(|index| case.value(index)).collect();
     let found = &svd.values;
     let descending = found.len() == k && found.is_sorted_by(|a, b| a >= b) && found[k - 1] >= 0.0;
@@ -75,7 +95,7 @@ fn solve(backend: &dyn SvdBackend, case: &Case, matrix: MatrixView, request: &Sv
 
     let (columns, noise) = (case.matrix.transposed(), 1e-6 * expected[0]);
     for (i, &value) in expected.iter().enumerate() {
-        let allowed = request.tolerance * case.value(k).powi(2) + ROUNDING * value.powi(2);
+        let allowed = request.tolerance * case.value(k).powi(2) + VALUE_ROUNDING * value.powi(2);
         let right = if value == 0.0 {
             found[i] <= ROUNDING * expected[0]
         } else {
@@ -107,8 +127,4 @@ fn orthonormal(name: &str, vectors: &Vectors, size: (usize, usize)) -> Result<De
 
 fn dot(a: &[f64], b: &[f64]) -> f64 {
     a.iter().zip(b).map(|(a, b)| a * b).sum()
-}
-
-fn sparse(dense: &Dense<f64>) -> Sparse<f64> {
-    crate::check::sparse((dense.rows(), dense.columns()), |row, column| dense.row(row)[column])
 }

@@ -3,11 +3,11 @@
 use std::io::{self, Chain, Cursor, Read, Write};
 use std::path::Path;
 
-use crosslsa_core::{Dense, Error, Real, Result};
+use crosslsa_core::{Dense, Error, Real, Result, memory};
 use npyz::{NpyFile, Order};
 
 use super::entries::{self, Collector};
-use super::{Part, Share};
+use super::{Part, Share, Stored};
 use crate::source;
 
 /// Far more than the header of a plain array needs.
@@ -17,12 +17,45 @@ const BLOCK_VALUES: usize = 1 << 15;
 
 /// Reads `share` of a dense array of two dimensions, without its zeros.
 pub(super) fn read(path: &Path, bytes: impl Read, share: Share) -> Result<Part> {
+    collect(path, open(path, bytes)?, share)
+}
+
+/// Reads an array of two dimensions in its own order, and as `f32` if that is its type.
+pub(super) fn read_stored(path: &Path, bytes: impl Read) -> Result<Stored> {
+    fn lanes<T: Real>(mut numbers: Numbers<impl Read>, (count, length): (usize, usize)) -> Result<Dense<T>> {
+        let mut values = Vec::with_capacity(numbers.left);
+        while let block @ [_, ..] = &numbers.next_block()?[..] {
+            values.extend(block.iter().map(|&value| T::of(value)));
+        }
+        Ok(Dense::new(count, length, values))
+    }
     let file = open(path, bytes)?;
+    let ((rows, columns), by_rows) = layout(path, &file, Share::ALL)?;
+    let single = file.dtype().descr().contains("f4");
+    // One that is too large as it stands may be mostly zeros.
+    if memory::ensure_fits(rows as f64 * columns as f64 * if single { 4.0 } else { 8.0 }, "", "").is_err() {
+        return Ok(Stored::Sparse(collect(path, file, Share::ALL)?.matrix));
+    }
+    let (numbers, size) =
+        (Numbers::new(path, file)?, if by_rows { (rows, columns) } else { (columns, rows) });
+    match single {
+        true => Stored::of(path, lanes::<f32>(numbers, size)?, by_rows),
+        false => Stored::of(path, lanes::<f64>(numbers, size)?, by_rows),
+    }
+}
+
+/// The rows and columns, and whether the values come row by row.
+fn layout(path: &Path, file: &Opened<impl Read>, share: Share) -> Result<((usize, usize), bool)> {
     let &[rows, columns] = file.shape() else {
         return Err(Error::in_file(path, format!("a matrix has 2 dimensions, not {}", file.shape().len())));
     };
-    let (shape, by_rows) = ((rows as usize, columns as usize), file.order() == Order::C);
+    let shape = (rows as usize, columns as usize);
     entries::ensure_fits(path, shape, 0.0, share)?;
+    Ok((shape, file.order() == Order::C))
+}
+
+fn collect(path: &Path, file: Opened<impl Read>, share: Share) -> Result<Part> {
+    let (shape, by_rows) = layout(path, &file, share)?;
     let (mut values, length) = (Numbers::new(path, file)?, if by_rows { shape.1 } else { shape.0 });
     let (mut collector, mut lane, mut index, mut allowed) = (Collector::new(path, shape, 0, share), 0, 0, 0);
     while let block @ [_, ..] = &values.next_block()?[..] {

@@ -1,34 +1,18 @@
 //! Several processes that read one matrix, and the part of it that each keeps.
 
-use crosslsa_core::Sparse;
+use crosslsa_core::{Sparse, Team};
 
 use super::Entry;
 
-/// The processes that read a file together. All make the same calls in the same order.
-pub trait Team {
-    /// What this process keeps.
-    fn share(&self) -> Share;
-
-    /// Replaces each of `counts` by its sum over all processes.
-    fn sum(&self, counts: &mut [u64]);
-
-    /// Sends each process its one of `parcels`, and returns what each has sent here.
-    fn exchange(&self, parcels: Vec<Vec<Entry>>) -> Vec<Vec<Entry>>;
-}
-
-/// The team of one.
-pub(super) struct Alone;
-
-impl Team for Alone {
-    fn share(&self) -> Share {
-        Share::ALL
-    }
-
-    fn sum(&self, _: &mut [u64]) {}
-
-    fn exchange(&self, parcels: Vec<Vec<Entry>>) -> Vec<Vec<Entry>> {
-        parcels
-    }
+/// Sends each process its one of `parcels`, and returns what each has sent here.
+pub(super) fn exchange(team: &dyn Team, parcels: Vec<Vec<Entry>>) -> Vec<Vec<Entry>> {
+    let pack = |(row, column, value): Entry| [u64::from(row) << 32 | u64::from(column), value.to_bits()];
+    let unpack = |[place, bits]: [u64; 2]| ((place >> 32) as u32, place as u32, f64::from_bits(bits));
+    let packed: Vec<Vec<[u64; 2]>> =
+        parcels.into_iter().map(|all| all.into_iter().map(pack).collect()).collect();
+    let received = team.deal::<[u64; 2]>(&packed);
+    drop(packed);
+    received.into_iter().map(|all| all.into_iter().map(unpack).collect()).collect()
 }
 
 /// The items `index`, `index + of`, `index + 2 * of` and so on. Of a matrix these are rows, or columns if
@@ -52,6 +36,11 @@ pub struct Part {
 impl Share {
     /// Everything.
     pub const ALL: Self = Self { index: 0, of: 1 };
+
+    /// What falls to this process of `team`, or everything.
+    pub fn of(team: Option<&dyn Team>) -> Self {
+        team.map_or(Self::ALL, |team| Self { index: team.index(), of: team.size() })
+    }
 
     /// How many of `total` items it holds.
     pub fn count(self, total: usize) -> usize {

@@ -1,37 +1,34 @@
 //! One matrix file, read by several threads that stand for processes.
 
-use std::sync::{Barrier, Mutex};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
-use crosslsa_corpus::matrix::{self, Entry, Share, Team};
+use crosslsa_core::{Team, on_threads};
+use crosslsa_corpus::matrix;
 
 use crate::arrays::{npy, npz};
 use crate::folder::{Folder, assert_has, gzip};
 use crate::matrices::{market, read, rows};
 
-/// What the threads post for each other.
-struct Board {
-    barrier: Barrier,
-    sums: Mutex<[u64; 3]>,
-    parcels: Mutex<Vec<Vec<Vec<Entry>>>>,
-}
+/// Keeps the bytes of its last exchange, which is that of the entries.
+struct Counting(Arc<dyn Team>, AtomicUsize);
 
-struct Member<'a>(Share, &'a Board);
-
-impl Team for Member<'_> {
-    fn share(&self) -> Share {
-        self.0
+impl Team for Counting {
+    fn index(&self) -> usize {
+        self.0.index()
     }
 
-    fn sum(&self, counts: &mut [u64]) {
-        self.1.sums.lock().unwrap().iter_mut().zip(&*counts).for_each(|(sum, count)| *sum += count);
-        self.1.barrier.wait();
-        counts.copy_from_slice(&*self.1.sums.lock().unwrap());
+    fn size(&self) -> usize {
+        self.0.size()
     }
 
-    fn exchange(&self, parcels: Vec<Vec<Entry>>) -> Vec<Vec<Entry>> {
-        self.1.parcels.lock().unwrap()[self.0.index] = parcels;
-        self.1.barrier.wait();
-        self.1.parcels.lock().unwrap().iter().map(|sent| sent[self.0.index].clone()).collect()
+    fn sum(&self, values: &mut [f64]) {
+        self.0.sum(values);
+    }
+
+    fn exchange(&self, sent: &[&[u8]], received: &mut [&mut [u8]]) {
+        self.1.store(sent.concat().len(), Relaxed);
+        self.0.exchange(sent, received);
     }
 }
 
@@ -41,16 +38,12 @@ type Rows = Vec<Vec<f64>>;
 fn read_together(content: &[u8], of: usize) -> (Vec<Result<Rows, String>>, Vec<usize>) {
     let folder = Folder::new();
     let path = folder.write("m", content);
-    let board = Board { barrier: Barrier::new(of), sums: Mutex::default(), parcels: vec![vec![]; of].into() };
-    let read = |index| {
-        let part = matrix::read_share(&path, &Member(Share { index, of }, &board));
-        part.map(|part| rows(&part.matrix)).map_err(|error| folder.local(&error))
+    let read = |team| {
+        let team = Counting(team, AtomicUsize::new(0));
+        let part = matrix::read_share(&path, &team).map_err(|error| folder.local(&error));
+        (part.map(|part| rows(&part.matrix)), team.1.into_inner() / 16)
     };
-    let shares = std::thread::scope(|scope| {
-        let threads: Vec<_> = (0..of).map(|index| scope.spawn(move || read(index))).collect();
-        threads.into_iter().map(|thread| thread.join().unwrap()).collect()
-    });
-    (shares, board.parcels.into_inner().unwrap().iter().map(|sent| sent.concat().len()).collect())
+    on_threads(of, read).into_iter().unzip()
 }
 
 #[test]

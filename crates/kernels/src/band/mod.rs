@@ -8,6 +8,8 @@ mod slicing;
 
 use faer::{Mat, MatRef};
 
+use self::shifted::{LANES, Shifted};
+
 /// The lower triangle of a positive semidefinite matrix. Each row runs from its first non-zero entry to
 /// the diagonal, so a few long rows cost little.
 #[derive(Default)]
@@ -45,6 +47,16 @@ impl Band {
     /// A lower bound on the largest eigenvalue.
     pub fn largest_diagonal(&self) -> f64 {
         self.diagonal_entries().fold(0.0, f64::max)
+    }
+
+    /// ln |det(T − μI)| of the first `rows` rows and columns, for each μ of `shifts`.
+    pub fn log_determinants(&self, rows: usize, shifts: &[f64]) -> Vec<f64> {
+        let (mut shifted, mut all) = (Shifted::new(self), Vec::new());
+        for shifts in shifts.chunks(LANES) {
+            shifted.factorize(&std::array::from_fn(|lane| shifts[lane.min(shifts.len() - 1)]));
+            all.extend_from_slice(&shifted.log_determinants(rows)[..shifts.len()]);
+        }
+        all
     }
 
     /// The lower triangle, with zeros above it.

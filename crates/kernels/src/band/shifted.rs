@@ -52,6 +52,17 @@ impl<'a> Shifted<'a> {
         dispatch!(factorize(self, shifts)).map(|count| count as usize)
     }
 
+    /// ln |det(T − μI)| of the first `rows` rows and columns, at the shifts of the last factorisation.
+    pub fn log_determinants(&self, rows: usize) -> Lanes {
+        let mut sums = [0.0; LANES];
+        // Three reciprocals, each at most 1 / TINY, cannot overflow.
+        for places in self.band.diagonals[..rows].chunks(3) {
+            let reciprocals = places.iter().fold([1.0; LANES], |all, &at| product(&all, &self.factor[at]));
+            sums = from_fn(|lane| sums[lane] - reciprocals[lane].abs().ln());
+        }
+        sums
+    }
+
     /// One step of inverse iteration: `x` becomes (T − μI)⁻¹ `x`, scaled to length 1.
     pub fn iterate(&self, x: &mut [Lanes]) {
         dispatch!(iterate(self, x));

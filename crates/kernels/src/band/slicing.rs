@@ -16,8 +16,8 @@ use crate::seeded;
 /// iteration from its middle gains at least twice this factor.
 const ISOLATION: f64 = 16.0;
 
-/// Enough steps for [`ANGLE`] from an unlucky start.
-const MOST_STEPS: usize = 10;
+/// Enough steps for [`ANGLE`] from a usual start, and from an unlucky one.
+const STEPS: [usize; 2] = [6, 10];
 
 /// How far a vector may be from the true one.
 const ANGLE: f64 = 1e-6;
@@ -60,8 +60,9 @@ impl Band {
     }
 
     /// The eigenvalues at `indices`, counted from the largest, and their vectors as columns. There are
-    /// none if some are too close together to be told apart this way.
-    pub fn eigenpairs(&self, indices: Range<usize>) -> Option<(Vec<f64>, Mat<f64>)> {
+    /// none if some are too close together to be told apart this way. If `thorough`, the tiny entries at the end
+    /// of a vector are right too.
+    pub fn eigenpairs(&self, indices: Range<usize>, thorough: bool) -> Option<(Vec<f64>, Mat<f64>)> {
         let with_neighbours = indices.start.saturating_sub(1)..(indices.end + 1).min(self.size());
         let mut brackets: Vec<Bracket> = with_neighbours.clone().map(|index| self.bracket(index)).collect();
         let least = RESOLUTION * self.largest_diagonal();
@@ -75,7 +76,7 @@ impl Band {
         let groups = places.par_chunks(LANES).with_min_len(share(places.len().div_ceil(LANES)));
         let groups = groups.map_init(
             || Shifted::new(self),
-            |shifted, places| self.inverse_iteration(shifted, &brackets, places),
+            |shifted, places| self.inverse_iteration(shifted, &brackets, places, thorough),
         );
         let (values, vectors): (Vec<Lanes>, Vec<Rows<f64>>) =
             groups.collect::<Option<Vec<_>>>()?.into_iter().unzip();
@@ -138,14 +139,15 @@ impl Band {
         shifted: &mut Shifted,
         brackets: &[Bracket],
         places: &[usize],
+        thorough: bool,
     ) -> Option<(Lanes, Rows<f64>)> {
         shifted.factorize(&from_fn(|lane| brackets[places[lane.min(places.len() - 1)]].middle()));
         let mut rng = seeded(0);
         let mut vectors = Rows::zeros(self.size());
         vectors.fill_with(|| [rng.random_range(-1.0..1.0); LANES]);
-        for step in 1..=MOST_STEPS {
+        for step in 1..=STEPS[1] {
             shifted.iterate(&mut vectors);
-            if step >= 6 && step % 2 == 0 {
+            if step >= STEPS[usize::from(thorough)] && step % 2 == 0 {
                 // The sine of the angle to the true vector is at most the residual over the gap.
                 let (values, residuals) = rayleigh(self, &vectors);
                 let sound = |(lane, &at): (usize, &usize)| {

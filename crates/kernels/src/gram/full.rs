@@ -2,42 +2,48 @@
 
 use std::ops::Range;
 
-use crosslsa_core::{PANEL, Real, Row, SparseView};
-use pulp::Simd;
+use crosslsa_core::{PANEL, Real, SparseView};
 
 use crate::Scalar;
+use crate::carry::{Carry, LONGEST_SUM};
 use crate::pages::Rows;
-use crate::simd::zero_row;
-use crate::square::{STRIP, add_inner, add_product};
+use crate::square::STRIP;
 
 /// Panels of [`PANEL`] rows, each stored column by column.
 pub(super) struct Full<T>(Rows<T>);
 
 impl<T: Scalar> Full<T> {
-    /// Copies `scale` times the rows of `matrix` whose entries are `spans`.
-    pub fn new<E: Real>(matrix: SparseView<E>, scale: f64, spans: &[Range<usize>]) -> Self {
+    /// Copies the rows of `matrix` whose entries are `spans`.
+    pub fn new<E: Real>(matrix: SparseView<E>, spans: &[Range<usize>]) -> Self {
         let mut panels = Rows::zeros(spans.len().div_ceil(PANEL) * matrix.cols());
         for (panel, spans) in panels.chunks_exact_mut(matrix.cols()).zip(spans.chunks(PANEL)) {
             for (row, span) in spans.iter().enumerate() {
                 for (&column, &value) in
                     matrix.indices()[span.clone()].iter().zip(&matrix.data()[span.clone()])
                 {
-                    panel[column as usize][row] = T::of(value.into() * scale);
+                    panel[column as usize][row] = T::of(value.into());
                 }
             }
         }
         Self(panels)
     }
 
-    /// `sum += rowsᵀ (rows x)`.
-    #[inline(always)]
-    pub fn gather_and_scatter<S: Simd>(&self, simd: S, x: &[Row<T>], sum: &mut [Row<T>]) {
-        for panel in self.0.chunks_exact(x.len()) {
-            let mut dots = [zero_row(); PANEL];
+    /// `sum += rowsᵀ (rows x)`, for panels `x` and `sum` of full width.
+    pub fn gather_and_scatter(&self, x: &[T], sum: &mut [T]) {
+        let panels = self.0.as_flattened().chunks_exact(x.len());
+        let mut carry = (panels.len() > LONGEST_SUM).then(|| Carry::new(sum.len()));
+        for (index, panel) in panels.enumerate() {
+            let mut dots = [T::zero(); PANEL * PANEL];
             for (panel, x) in panel.chunks(STRIP).zip(x.chunks(STRIP)) {
-                add_inner(simd, panel, x, &mut dots);
+                T::add_inner(PANEL, panel, x, &mut dots);
             }
-            add_product(simd, panel, &dots, sum);
+            T::add_product(PANEL, panel, &dots, sum);
+            if let Some(carry) = carry.as_mut().filter(|_| index % (LONGEST_SUM / 4) == 0) {
+                carry.take(sum);
+            }
+        }
+        if let Some(mut carry) = carry {
+            carry.give_back(sum);
         }
     }
 }

@@ -10,20 +10,21 @@ mod runs;
 
 use std::ops::Range;
 
-use crosslsa_core::{PANEL, Real, Row, SparseView};
+use crosslsa_core::{PANEL, Real, SparseView};
 use pulp::Simd;
 use rayon::prelude::*;
 
 use self::full::Full;
 use self::runs::Runs;
-use crate::pages::Rows;
-use crate::simd::{dispatch, zero_row};
+use crate::carry::LONGEST_SUM;
+use crate::pages::Aligned;
+use crate::simd::{dispatch, with_width, zero_row};
 use crate::sparse::TASK_ENTRIES;
-use crate::{Scalar, split_by_entries};
+use crate::{Scalar, split_by_entries, zeroed};
 
 /// A thread's own copy of the product is cleared and added on every pass, which pays only if it takes
-/// at least this many entries for each of its rows. That also bounds the copies' memory.
-const ENTRIES_PER_COPIED_ROW: usize = 4;
+/// an entry for every so many of its bytes. That also bounds the copies' memory.
+const COPIED_BYTES_PER_ENTRY: usize = 16;
 
 /// An x of this size stays in the second-level cache, beside the product.
 const NEAR_BYTES: usize = 512 << 10;
@@ -32,14 +33,16 @@ const NEAR_BYTES: usize = 512 << 10;
 const FIRST_LEVEL_TILES: (usize, usize) = (32 << 10, 16);
 const SECOND_LEVEL_TILES: (usize, usize) = (128 << 10, 4);
 
-/// Rows in one task of the final sum.
-const SUM_ROWS: usize = 2048;
+/// Numbers in one task of the final sum.
+const SUM_VALUES: usize = 1 << 15;
 
-/// A matrix, packed for Gram products.
+/// A matrix, packed for Gram products with panels of one width.
 pub(crate) struct Gram<T> {
+    /// A power of two, up to [`PANEL`].
+    pub width: usize,
     parts: Vec<Part<T>>,
     /// The products of the parts after the first.
-    copies: Vec<Rows<T>>,
+    copies: Vec<Aligned<T>>,
     /// What the rows with a single entry add up to.
     diagonal: Vec<T>,
 }
@@ -51,66 +54,79 @@ struct Part<T> {
     /// The pieces of the long rows in each tile.
     tiles: Vec<Runs<T>>,
     /// m·x for each long row.
-    dots: Rows<T>,
+    dots: Aligned<T>,
 }
 
 impl<T: Scalar> Gram<T> {
-    /// Packs `scale` times the CSR `matrix`.
-    pub fn new<E: Real>(matrix: SparseView<E>, scale: f64) -> Self {
+    /// Packs the CSR `matrix`.
+    pub fn new<E: Real>(matrix: SparseView<E>, width: usize) -> Self {
         let (offsets, columns) = (matrix.proper_indptr(), matrix.cols());
-        let worthwhile = matrix.nnz() / (ENTRIES_PER_COPIED_ROW * columns).max(TASK_ENTRIES);
+        let entries_per_row = (width * size_of::<T>() / COPIED_BYTES_PER_ENTRY).clamp(1, 4);
+        let worthwhile = matrix.nnz() / (entries_per_row * columns).max(TASK_ENTRIES);
         let runs = split_by_entries(&offsets, worthwhile.clamp(1, rayon::current_num_threads()));
         let (parts, singles): (Vec<_>, Vec<_>) = runs
             .into_par_iter()
-            .map(|rows| Part::new(matrix, &offsets[rows.start..=rows.end], scale))
+            .map(|rows| Part::new(matrix, &offsets[rows.start..=rows.end], width))
             .unzip();
-        let mut diagonal = vec![T::zero(); columns];
+        let mut diagonal = zeroed::<f64>(columns);
         for at in singles.into_iter().flatten() {
-            diagonal[matrix.indices()[at] as usize] += T::of((matrix.data()[at].into() * scale).powi(2));
+            diagonal[matrix.indices()[at] as usize] += matrix.data()[at].into().powi(2);
         }
-        Self { copies: (1..parts.len()).map(|_| Rows::zeros(columns)).collect(), parts, diagonal }
+        let copies = (1..parts.len()).map(|_| Aligned::zeros(columns * width)).collect();
+        Self { width, parts, copies, diagonal: diagonal.into_iter().map(T::of).collect() }
     }
 
     /// Overwrites `product` with MᵀM `x`.
-    pub fn apply(&mut self, x: &[Row<T>], product: &mut [Row<T>]) {
-        assert!(x.len() == self.diagonal.len() && product.len() == x.len());
+    pub fn apply(&mut self, x: &[T], product: &mut [T]) {
+        assert!(x.len() == self.diagonal.len() * self.width && product.len() == x.len());
+        with_width!(self.width, W => self.apply_to_rows::<W>(x.as_chunks().0, product.as_chunks_mut().0));
+    }
+
+    fn apply_to_rows<const W: usize>(&mut self, x: &[[T; W]], product: &mut [[T; W]]) {
         // A process of a cluster may have no rows.
         if self.parts.is_empty() {
             product.fill(zero_row());
         }
-        let mut sums: Vec<&mut [Row<T>]> = vec![&mut *product];
-        sums.extend(self.copies.iter_mut().map(|copy| &mut copy[..]));
+        let mut sums = vec![&mut *product];
+        sums.extend(self.copies.iter_mut().map(|copy| copy.as_chunks_mut().0));
         self.parts.par_iter_mut().zip(sums).for_each(|(part, sum)| {
             sum.fill(zero_row());
+            part.full.gather_and_scatter(x.as_flattened(), sum.as_flattened_mut());
             dispatch!(add_part(part, x, sum));
         });
-        product.par_chunks_mut(SUM_ROWS).enumerate().for_each(|(task, product)| {
-            dispatch!(add_rest(self, task * SUM_ROWS, x, product));
+        product.par_chunks_mut(SUM_VALUES / W).enumerate().for_each(|(task, product)| {
+            dispatch!(add_rest(self, task * SUM_VALUES / W, x, product));
         });
     }
 }
 
 impl<T: Scalar> Part<T> {
     /// Packs the rows that `offsets` bound, but for those with a single entry, whose places it returns.
-    fn new<E: Real>(matrix: SparseView<E>, offsets: &[usize], scale: f64) -> (Self, Vec<usize>) {
-        let bytes = matrix.cols() * size_of::<Row<T>>();
+    fn new<E: Real>(matrix: SparseView<E>, offsets: &[usize], width: usize) -> (Self, Vec<usize>) {
+        let bytes = matrix.cols() * width * size_of::<T>();
         let (tile_bytes, piece) = if bytes > NEAR_BYTES { SECOND_LEVEL_TILES } else { FIRST_LEVEL_TILES };
-        let tiles = bytes.div_ceil(tile_bytes);
+        // A run is added up in four sums.
+        let tiles = bytes.div_ceil(tile_bytes).max(matrix.cols().div_ceil(4 * LONGEST_SUM));
         let least_long = if tiles > 1 { piece * tiles } else { usize::MAX };
         // From half full, a row is faster and smaller without its indices.
-        let least_full = matrix.cols().div_ceil(2).max(2);
+        let least_full = if width == PANEL { matrix.cols().div_ceil(2).max(2) } else { usize::MAX };
 
-        let mut kinds: [Vec<Range<usize>>; 4] = Default::default();
-        for span in offsets.windows(2).map(|bounds| bounds[0]..bounds[1]).filter(|span| !span.is_empty()) {
-            let bounds = [2, least_long.min(least_full), least_full];
-            kinds[bounds.iter().filter(|&&least| span.len() >= least).count()].push(span);
+        let (mut singles, mut short) = (Vec::new(), Vec::with_capacity(offsets.len()));
+        let (mut long, mut full) = (Vec::new(), Vec::new());
+        for span in offsets.windows(2).map(|bounds| bounds[0]..bounds[1]) {
+            match span.len() {
+                0 => {}
+                1 => singles.push(span.start),
+                length if length >= least_full => full.push(span),
+                length if length >= least_long => long.push(span),
+                _ => short.push(span),
+            }
         }
-        let [singles, mut short, mut long, mut full] = kinds;
         if full.len() < PANEL {
             if tiles > 1 { &mut long } else { &mut short }.append(&mut full);
         }
 
-        let dots = Rows::zeros(long.len());
+        let dots = Aligned::zeros(long.len() * width);
         let tiles = (1..=tiles).map(|tile| {
             let end = tile * matrix.cols().div_ceil(tiles);
             let cut = |rest: &mut Range<usize>| {
@@ -119,42 +135,50 @@ impl<T: Scalar> Part<T> {
                     matrix.indices()[rest.clone()].partition_point(|&column| (column as usize) < end);
                 start..rest.start
             };
-            Runs::new(matrix, scale, &Vec::from_iter(long.iter_mut().map(cut)))
+            Runs::new(matrix, &Vec::from_iter(long.iter_mut().map(cut)))
         });
-        let (full, short) = (Full::new(matrix, scale, &full), Runs::new(matrix, scale, &short));
-        (
-            Self { full, short, tiles: tiles.collect(), dots },
-            singles.into_iter().map(|span| span.start).collect(),
-        )
+        let (full, short) = (Full::new(matrix, &full), Runs::new(matrix, &short));
+        (Self { full, short, tiles: tiles.collect(), dots }, singles)
     }
 }
 
 #[inline(always)]
-fn add_part<S: Simd, T: Scalar>(simd: S, part: &mut Part<T>, x: &[Row<T>], sum: &mut [Row<T>]) {
-    part.full.gather_and_scatter(simd, x, sum);
-    part.dots.fill(zero_row());
+fn add_part<S: Simd, T: Scalar, const W: usize>(
+    simd: S,
+    part: &mut Part<T>,
+    x: &[[T; W]],
+    sum: &mut [[T; W]],
+) {
+    let dots = part.dots.as_chunks_mut().0;
+    dots.fill(zero_row());
     for tile in &part.tiles {
-        tile.gather(simd, x, &mut part.dots);
+        tile.gather(simd, x, dots);
     }
     for tile in &part.tiles {
-        tile.scatter(simd, &part.dots, sum);
+        tile.scatter(simd, dots, sum);
     }
     if size_of_val(x) > NEAR_BYTES {
-        part.short.gather_and_scatter::<S, true>(simd, x, sum);
+        part.short.gather_and_scatter::<S, W, true>(simd, x, sum);
     } else {
-        part.short.gather_and_scatter::<S, false>(simd, x, sum);
+        part.short.gather_and_scatter::<S, W, false>(simd, x, sum);
     }
 }
 
 /// Adds the diagonal and the other threads' copies to the rows of `product`, which begin at `start`.
 #[inline(always)]
-fn add_rest<S: Simd, T: Scalar>(simd: S, gram: &Gram<T>, start: usize, x: &[Row<T>], product: &mut [Row<T>]) {
+fn add_rest<S: Simd, T: Scalar, const W: usize>(
+    simd: S,
+    gram: &Gram<T>,
+    start: usize,
+    x: &[[T; W]],
+    product: &mut [[T; W]],
+) {
     for ((sum, &factor), x) in product.iter_mut().zip(&gram.diagonal[start..]).zip(&x[start..]) {
         T::add_scaled(simd, sum, factor, x);
     }
     for copy in &gram.copies {
-        for (sum, row) in product.iter_mut().zip(&copy[start..]) {
-            T::add_scaled(simd, sum, T::one(), row);
+        for (sum, &value) in product.as_flattened_mut().iter_mut().zip(&copy[start * W..]) {
+            *sum += value;
         }
     }
 }

@@ -2,25 +2,40 @@
 
 use std::ops::Range;
 
-use crosslsa_core::{Real, Row, SparseView};
+use crosslsa_core::{Real, SparseView};
 use pulp::Simd;
+use rand::RngExt;
 
+use crate::carry::{Carry, LONGEST_SUM};
 use crate::simd::{prefetch, zero_row};
-use crate::{Scalar, zeroed};
+use crate::{Scalar, seeded, zeroed};
 
 /// How many entries ahead their rows are fetched, where those may be far away.
 const LOOKAHEAD: usize = 24;
 
+/// One run in this many is looked at to find the crowded columns.
+const SAMPLING: usize = 32;
+
 /// Rows, or pieces of rows, of a matrix.
 pub(super) struct Runs<T> {
-    /// A length, and how many runs have it.
-    groups: Vec<(usize, usize)>,
+    groups: Vec<Group>,
     /// The number that each run was given.
     labels: Vec<u32>,
     /// All below `columns`, and followed by [`LOOKAHEAD`] zeros.
     indices: Vec<u32>,
     values: Vec<T>,
     columns: usize,
+    /// The columns with so many entries that their sums must be [carried](Carry).
+    crowded: Vec<u32>,
+}
+
+/// Runs of one length.
+#[derive(Clone, Copy)]
+struct Group {
+    length: usize,
+    count: usize,
+    /// Whether the sums of the crowded columns are carried before it.
+    carried: bool,
 }
 
 /// One run: its label, its entries, and the columns of as many entries further on.
@@ -32,11 +47,15 @@ struct Run<'a, T> {
     ahead: &'a [u32],
 }
 
-/// Evaluates `body` for each `run`. Half of all runs are tiny, and a constant length unrolls their loops.
+/// Evaluates `body` for each `run`, and `carry` where that is due. Half of all runs are tiny, and a
+/// constant length unrolls their loops.
 macro_rules! for_each_run {
-    ($runs:expr, |$run:ident| $body:expr) => {{
+    ($runs:expr, $carry:expr, |$run:ident| $body:expr) => {{
         let (mut labels, mut at) = (&$runs.labels[..], 0);
-        for &(length, count) in &$runs.groups {
+        for &Group { length, count, carried } in &$runs.groups {
+            if carried {
+                $carry;
+            }
             match length {
                 1 => for_each_run!(@group $runs, labels, at, 1, count, $run, $body),
                 2 => for_each_run!(@group $runs, labels, at, 2, count, $run, $body),
@@ -58,9 +77,9 @@ macro_rules! for_each_run {
 }
 
 impl<T: Scalar> Runs<T> {
-    /// Copies `scale` times the `spans` of the entries of `matrix`, each labelled by its place. Empty ones are
+    /// Copies the `spans` of the entries of `matrix`, each labelled by its place. Empty ones are
     /// left out.
-    pub fn new<E: Real>(matrix: SparseView<E>, scale: f64, spans: &[Range<usize>]) -> Self {
+    pub fn new<E: Real>(matrix: SparseView<E>, spans: &[Range<usize>]) -> Self {
         let mut counts = vec![0; 1 + spans.iter().map(Range::len).max().unwrap_or(0)];
         spans.iter().for_each(|span| counts[span.len()] += 1);
         counts[0] = 0;
@@ -78,60 +97,116 @@ impl<T: Scalar> Runs<T> {
             next[span.len()] = (run + 1, at + span.len());
             labels[run] = label as u32;
             indices[at..at + span.len()].copy_from_slice(&matrix.indices()[span.clone()]);
-            values[at..]
-                .iter_mut()
-                .zip(&matrix.data()[span])
-                .for_each(|(to, &a)| *to = T::of(a.into() * scale));
+            values[at..].iter_mut().zip(&matrix.data()[span]).for_each(|(to, &a)| *to = T::of(a.into()));
         }
         assert!((indices.iter().copied().max().unwrap_or(0) as usize) < matrix.cols());
-        Self { groups, labels, indices, values, columns: matrix.cols() }
+        let crowded = crowded_columns(matrix, spans);
+        // Carrying takes at most an eighth of the steps.
+        let interval = match crowded.len() {
+            0 => usize::MAX,
+            crowded => LONGEST_SUM.max(8 * crowded * labels.len() / values.len()),
+        };
+        Self { groups: cut(&groups, interval), labels, indices, values, columns: matrix.cols(), crowded }
     }
 
     /// `dots[label] += run · x`, for each run.
     #[inline(always)]
-    pub fn gather<S: Simd>(&self, simd: S, x: &[Row<T>], dots: &mut [Row<T>]) {
+    pub fn gather<S: Simd, const W: usize>(&self, simd: S, x: &[[T; W]], dots: &mut [[T; W]]) {
         assert_eq!(x.len(), self.columns);
-        // SAFETY: `x` has a row for each column.
-        for_each_run!(self, |run| dots[run.label] = unsafe { run.dot(simd, dots[run.label], x, |_| {}) });
+        for_each_run!(self, {}, |run| {
+            // SAFETY: `x` has a row for each column.
+            let dot = unsafe { run.dot(simd, x, |_| {}) };
+            T::add_scaled(simd, &mut dots[run.label], T::one(), &dot)
+        });
     }
 
     /// `sum += runᵀ dots[label]`, for each run.
     #[inline(always)]
-    pub fn scatter<S: Simd>(&self, simd: S, dots: &[Row<T>], sum: &mut [Row<T>]) {
+    pub fn scatter<S: Simd, const W: usize>(&self, simd: S, dots: &[[T; W]], sum: &mut [[T; W]]) {
         assert_eq!(sum.len(), self.columns);
+        let mut carry = Carry::new(W * self.crowded.len());
         // SAFETY: `sum` has a row for each column.
-        for_each_run!(self, |run| unsafe { run.spread(simd, dots[run.label], sum) });
+        for_each_run!(self, carry.take_rows(sum, &self.crowded), |run| unsafe {
+            run.spread(simd, dots[run.label], sum)
+        });
+        carry.give_back_rows(sum, &self.crowded);
     }
 
     /// `sum += runᵀ (run · x)`, for each run. Unless `x` and `sum` fit in cache, their rows are `FAR`.
     #[inline(always)]
-    pub fn gather_and_scatter<S: Simd, const FAR: bool>(&self, simd: S, x: &[Row<T>], sum: &mut [Row<T>]) {
+    pub fn gather_and_scatter<S: Simd, const W: usize, const FAR: bool>(
+        &self,
+        simd: S,
+        x: &[[T; W]],
+        sum: &mut [[T; W]],
+    ) {
         assert!(x.len() == self.columns && sum.len() == self.columns);
         let starts = [x.as_ptr(), sum.as_ptr()];
         let fetch = |index: u32| {
-            starts.iter().filter(|_| FAR).for_each(|start| prefetch(start.wrapping_add(index as usize)))
+            if FAR {
+                starts.iter().for_each(|start| prefetch(start.wrapping_add(index as usize)));
+            }
         };
+        let mut carry = Carry::new(W * self.crowded.len());
         // SAFETY: `x` and `sum` have a row for each column.
-        for_each_run!(self, |run| unsafe { run.spread(simd, run.dot(simd, zero_row(), x, fetch), sum) });
+        for_each_run!(self, carry.take_rows(sum, &self.crowded), |run| unsafe {
+            run.spread(simd, run.dot(simd, x, fetch), sum)
+        });
+        carry.give_back_rows(sum, &self.crowded);
     }
 }
 
+/// The columns that, by a sample, have half of [`LONGEST_SUM`] entries or more in `spans`.
+fn crowded_columns<E: Real>(matrix: SparseView<E>, spans: &[Range<usize>]) -> Vec<u32> {
+    if spans.len() <= LONGEST_SUM {
+        return Vec::new();
+    }
+    let (mut counts, mut crowded) = (vec![0u8; matrix.cols()], Vec::new());
+    // A fixed stride could fall in step with a pattern in the rows.
+    let mut rng = seeded(0);
+    for spans in spans.chunks(SAMPLING) {
+        for &column in &matrix.indices()[spans[rng.random_range(0..spans.len())].clone()] {
+            let count = &mut counts[column as usize];
+            *count = count.saturating_add(1);
+            if usize::from(*count) == LONGEST_SUM / 2 / SAMPLING {
+                crowded.push(column);
+            }
+        }
+    }
+    crowded.sort_unstable();
+    crowded
+}
+
+/// Cuts pairs of a length and a count into groups, with a carry before every `interval` runs.
+fn cut(lengths: &[(usize, usize)], interval: usize) -> Vec<Group> {
+    let (mut groups, mut done) = (Vec::new(), 0);
+    for &(length, mut left) in lengths {
+        while left > 0 {
+            let count = left.min(interval - done % interval);
+            groups.push(Group { length, count, carried: done % interval == 0 });
+            done += count;
+            left -= count;
+        }
+    }
+    groups
+}
+
 impl<T: Scalar> Run<'_, T> {
-    /// `start + self · x`.
+    /// `self · x`.
     ///
     /// # Safety
     /// `x` has a row for each column.
     #[inline(always)]
-    unsafe fn dot<S: Simd>(self, simd: S, start: Row<T>, x: &[Row<T>], fetch: impl Fn(u32)) -> Row<T> {
+    unsafe fn dot<S: Simd, const W: usize>(self, simd: S, x: &[[T; W]], fetch: impl Fn(u32)) -> [T; W] {
         // SAFETY: `Runs::new` checked the indices against the columns.
         let row = |index: u32| unsafe { x.get_unchecked(index as usize) };
         let ((indices, last_indices), (values, last_values)) =
             (self.indices.as_chunks::<4>(), self.values.as_chunks::<4>());
         let (ahead, last_ahead) = self.ahead.as_chunks::<4>();
-        let mut dot = start;
+        let mut dot = zero_row();
         if !indices.is_empty() {
             // Four sums hide the latency of the multiply-add.
-            let mut dots = [start, zero_row(), zero_row(), zero_row()];
+            let mut dots = [zero_row(); 4];
             for ((indices, values), ahead) in indices.iter().zip(values).zip(ahead) {
                 for lane in 0..4 {
                     fetch(ahead[lane]);
@@ -155,7 +230,7 @@ impl<T: Scalar> Run<'_, T> {
     /// # Safety
     /// `sum` has a row for each column.
     #[inline(always)]
-    unsafe fn spread<S: Simd>(self, simd: S, dot: Row<T>, sum: &mut [Row<T>]) {
+    unsafe fn spread<S: Simd, const W: usize>(self, simd: S, dot: [T; W], sum: &mut [[T; W]]) {
         for (&index, &value) in self.indices.iter().zip(self.values) {
             // SAFETY: `Runs::new` checked the indices against the columns.
             T::add_scaled(simd, unsafe { sum.get_unchecked_mut(index as usize) }, value, &dot);

@@ -11,9 +11,8 @@ use pulp::Simd;
 use rayon::prelude::*;
 
 use super::dot;
-use crate::Scalar;
 use crate::pages::Rows;
-use crate::simd::{dispatch, tile, zero_row};
+use crate::simd::{Lane, dispatch, tile, zero_row};
 
 /// The sums in registers are those of this many rows, and of up to this many panels of columns.
 const TILE: usize = 4;

@@ -1,45 +1,56 @@
 //! The host's matrix as an [`Operator`].
 //!
 //! The ABI allows products only on the thread that called `decompose`, and a backend runs on others. So
-//! each product goes to that thread as an [`Errand`], while the backend waits.
+//! each product goes to that thread as a [`HostCall`], while the backend waits.
 
 use std::ffi::c_void;
-use std::marker::PhantomData;
+use std::sync::OnceLock;
 use std::sync::mpsc::{self, Receiver, Sender};
 
-use crosslsa_core::{Dense, MatrixView, Operator, PANEL, Products, Real, Row, Shape, SparseView};
+use crosslsa_core::{Dense, Error, MatrixView, Operator, Panel, Real, Result, Shape, SparseView, Vectors};
 
 use super::svd::Host;
 use crate::{abi, raw};
 
 /// One call to the host.
-pub(super) struct Errand(Box<dyn FnOnce()>);
+pub(super) struct HostCall(Box<dyn FnOnce()>);
 
 // SAFETY: it holds plain numbers and pointers, whose owner is blocked until it has run.
-unsafe impl Send for Errand {}
+unsafe impl Send for HostCall {}
 
-impl Errand {
+impl HostCall {
     pub fn run(self) {
         self.0();
     }
 }
 
+/// What the host's `prepare` gave.
+#[derive(Clone, Copy)]
+struct Handle(*mut c_void);
+
+// SAFETY: it is only ever used on the calling thread.
+unsafe impl Send for Handle {}
+// SAFETY: as above.
+unsafe impl Sync for Handle {}
+
 pub(super) struct Matrix {
     host: Host,
-    errands: Sender<Errand>,
+    calls: Sender<HostCall>,
+    /// For `f64` and for `f32`, each once it is needed.
+    handles: [OnceLock<Handle>; 2],
 }
 
 impl Matrix {
-    /// The matrix, and the errands that the calling thread must run for it.
-    pub fn new(host: Host) -> (Self, Receiver<Errand>) {
-        let (errands, queue) = mpsc::channel();
-        (Self { host, errands }, queue)
+    /// The matrix, and the calls that the calling thread must run for it.
+    pub fn new(host: Host) -> (Self, Receiver<HostCall>) {
+        let (calls, queue) = mpsc::channel();
+        (Self { host, calls, handles: Default::default() }, queue)
     }
 
     fn on_calling_thread<R: 'static>(&self, call: impl FnOnce(Host) -> R + 'static) -> R {
         let (host, (reply, answer)) = (self.host, mpsc::channel());
-        let _ = self.errands.send(Errand(Box::new(move || drop(reply.send(call(host))))));
-        answer.recv().expect("the calling thread runs errands until the matrix is dropped")
+        let _ = self.calls.send(HostCall(Box::new(move || drop(reply.send(call(host))))));
+        answer.recv().expect("the calling thread runs calls until the matrix is dropped")
     }
 
     fn view<T>(&self, matrix: &abi::Sparse) -> SparseView<'_, T> {
@@ -54,22 +65,68 @@ impl Matrix {
         if matrix.by_rows { view } else { view.transpose_into() }
     }
 
-    fn prepare<T: Real>(&self, scale: f64) -> Box<dyn Products<T> + '_> {
+    /// `result` must have the size that `product` gives for `x`, which has `columns`.
+    fn multiply<T: Real>(
+        &self,
+        product: abi::Product,
+        x: &[T],
+        columns: usize,
+        result: &mut [T],
+    ) -> Result<()> {
         let precision = raw::precision::<T>();
         // SAFETY: the call is still running.
-        let prepare = move |host: Host| unsafe { (host.operator.prepare)(host.call.host, scale, precision) };
-        let handle = self.on_calling_thread(prepare);
-        assert!(!handle.is_null(), "the host could not prepare its products");
-        Box::new(Prepared { matrix: self, handle, precision: PhantomData })
+        let prepare =
+            move |host: Host| Handle(unsafe { (host.operator.prepare)(host.call.host, 1.0, precision) });
+        let Handle(handle) =
+            *self.handles[usize::from(T::IS_SINGLE)].get_or_init(|| self.on_calling_thread(prepare));
+        let rows = x.len().checked_div(columns).unwrap_or(0);
+        let (x, result) =
+            (abi::Dense { rows, columns, precision, values: x.as_ptr().cast() }, result.as_mut_ptr().cast());
+        // SAFETY: the handle is live or null, the host checks the shape of `x`, and each caller sizes `result`.
+        let multiply = move |host: Host| unsafe { (host.operator.multiply)(handle, product, &x, result) };
+        match self.on_calling_thread(multiply) {
+            abi::OK => Ok(()),
+            _ => Err(Error::invalid(format!("the host could not multiply by a {rows}x{columns} matrix"))),
+        }
+    }
+
+    fn multiply_vectors(&self, expands: bool, x: &Vectors) -> Result<Vectors> {
+        fn by<T: Real>(matrix: &Matrix, product: abi::Product, rows: usize, x: &Dense<T>) -> Result<Vectors> {
+            let mut result = Dense::zeros(rows, x.columns());
+            matrix.multiply(product, x.values(), x.columns(), result.values_mut())?;
+            Ok(result.into())
+        }
+        let (product, rows) = if expands {
+            (abi::EXPAND, self.host.operator.share)
+        } else {
+            (abi::CONTRACT, self.shape().short())
+        };
+        match x {
+            Vectors::Single(x) => by(self, product, rows, x),
+            Vectors::Double(x) => by(self, product, rows, x),
+        }
     }
 }
 
 impl Operator for Matrix {
     fn shape(&self) -> Shape {
-        Shape {
-            rows: self.host.operator.rows,
-            columns: self.host.operator.columns,
-            entries: self.host.operator.entries,
+        let abi::Operator { rows, columns, entries, .. } = *self.host.operator;
+        Shape { rows, columns, entries }
+    }
+
+    fn product(&self, x: &Vectors) -> Result<Vectors> {
+        self.multiply_vectors(!self.shape().is_wide(), x)
+    }
+
+    fn transposed_product(&self, y: &Vectors) -> Result<Vectors> {
+        self.multiply_vectors(self.shape().is_wide(), y)
+    }
+
+    fn gram_product(&self, panel: Panel) -> Result<()> {
+        let width = panel.length() / self.shape().short();
+        match panel {
+            Panel::Single { x, product } => self.multiply(abi::GRAM, x, width, product),
+            Panel::Double { x, product } => self.multiply(abi::GRAM, x, width, product),
         }
     }
 
@@ -85,65 +142,13 @@ impl Operator for Matrix {
             _ => MatrixView::Double(self.view(matrix)),
         })
     }
-
-    fn single(&self, scale: f64) -> Box<dyn Products<f32> + '_> {
-        self.prepare(scale)
-    }
-
-    fn double(&self, scale: f64) -> Box<dyn Products<f64> + '_> {
-        self.prepare(scale)
-    }
 }
 
-struct Prepared<'a, T> {
-    matrix: &'a Matrix,
-    handle: *mut c_void,
-    precision: PhantomData<T>,
-}
-
-impl<T: Real> Prepared<'_, T> {
-    /// `x` must point to its own values, and `result` must have the size that `product` gives.
-    fn multiply(&mut self, product: abi::Product, x: abi::Dense, result: &mut [T]) {
-        let (handle, result) = (self.handle, result.as_mut_ptr().cast());
-        // SAFETY: the handle is live, the host checks the shape of `x`, and each caller sizes `result`.
-        let multiply = move |host: Host| unsafe { (host.operator.multiply)(handle, product, &x, result) };
-        let status = self.matrix.on_calling_thread(multiply);
-        assert_eq!(status, abi::OK, "the host refused a product with a {}x{} matrix", x.rows, x.columns);
-    }
-}
-
-impl<T: Real> Products<T> for Prepared<'_, T> {
-    fn expand(&mut self, x: &Dense<T>) -> Dense<T> {
-        let mut result = Dense::zeros(self.matrix.host.operator.share, x.columns());
-        self.multiply(abi::EXPAND, x.into(), result.values_mut());
-        result
-    }
-
-    fn contract(&mut self, y: &Dense<T>) -> Dense<T> {
-        let mut result = Dense::zeros(self.matrix.shape().short(), y.columns());
-        self.multiply(abi::CONTRACT, y.into(), result.values_mut());
-        result
-    }
-
-    fn gram(&mut self, x: &[Row<T>], product: &mut [Row<T>]) {
-        assert_eq!(x.len(), product.len(), "a Gram product has the size of its input");
-        let precision = raw::precision::<T>();
-        let x = abi::Dense { rows: x.len(), columns: PANEL, precision, values: x.as_ptr().cast() };
-        self.multiply(abi::GRAM, x, product.as_flattened_mut());
-    }
-
-    fn sum_shares(&mut self, values: &mut [f64]) {
-        let (handle, count, values) = (self.handle, values.len(), values.as_mut_ptr());
-        // SAFETY: the handle is live, and the values are one slice.
-        let sum = move |host: Host| unsafe { (host.operator.sum_shares)(handle, values, count) };
-        assert_eq!(self.matrix.on_calling_thread(sum), abi::OK, "the host could not sum over its processes");
-    }
-}
-
-impl<T> Drop for Prepared<'_, T> {
+impl Drop for Matrix {
     fn drop(&mut self) {
-        let handle = self.handle;
-        // SAFETY: the handle is live, and is released only here.
-        self.matrix.on_calling_thread(move |host| unsafe { (host.operator.release)(handle) });
+        for &Handle(handle) in self.handles.iter().filter_map(OnceLock::get) {
+            // SAFETY: the handle is live or null, and is released only here.
+            self.on_calling_thread(move |host| unsafe { (host.operator.release)(handle) });
+        }
     }
 }

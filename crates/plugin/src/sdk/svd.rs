@@ -6,7 +6,7 @@ use std::sync::{Arc, PoisonError, RwLock};
 
 use crosslsa_core::{Error, Monitor, Observer, Result, Svd, SvdBackend, SvdRequest, Vectors};
 
-use super::operator::{Errand, Matrix};
+use super::operator::{HostCall, Matrix};
 use super::{Exported, c_string, guard, implementation};
 use crate::abi;
 
@@ -44,16 +44,19 @@ unsafe extern "C" fn decompose(
 
 fn solve(backend: &dyn SvdBackend, host: Host, monitor: &Monitor) -> Result<Svd> {
     let abi::DecomposeCall { rank, tolerance, seed, right_vectors, threads, .. } = *host.call;
-    let request = SvdRequest { rank, tolerance, seed, right_vectors };
+    let mut request = SvdRequest::new(rank);
+    request.tolerance = tolerance;
+    request.seed = seed;
+    request.right_vectors = right_vectors;
     // The plugin's copy of rayon knows nothing of the host's pool, or of `--threads`. So the backend gets
     // a pool of its own, and this thread stays behind to run the host's products for it.
     let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().map_err(Error::invalid)?;
-    let (matrix, errands) = Matrix::new(host);
+    let (matrix, calls) = Matrix::new(host);
     let mut result = Err(Error::Cancelled);
     pool.in_place_scope(|scope| {
-        // The errands end when the matrix is dropped.
+        // The calls end when the matrix is dropped.
         scope.spawn(|_| result = backend.decompose(&{ matrix }, &request, monitor));
-        errands.into_iter().for_each(Errand::run);
+        calls.into_iter().for_each(HostCall::run);
     });
     result
 }

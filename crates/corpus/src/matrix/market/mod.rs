@@ -9,12 +9,12 @@ use std::path::Path;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU64};
 
-use crosslsa_core::{Error, Result};
+use crosslsa_core::{Error, Result, Team};
 use rayon::prelude::*;
 
 use self::header::{Header, Symmetry};
 pub use self::write::write_market;
-use super::{Entry, Part, Share, Team, entries};
+use super::{Entry, Part, Share, Stored, entries, share};
 use crate::Lines;
 use crate::readers::stream;
 
@@ -27,29 +27,44 @@ const BLOCK_BYTES: usize = 1 << 18;
 type Tally = [u64; 3];
 
 /// Reads this process's share of any variant with real values.
-pub(super) fn read(mut lines: Lines, team: &dyn Team) -> Result<Part> {
+pub(super) fn read(mut lines: Lines, team: Option<&dyn Team>) -> Result<Part> {
     let header = Header::read(&mut lines)?;
-    let (path, share) = (lines.path().to_owned(), team.share());
-    let copies = if header.symmetry == Symmetry::General { 1.0 } else { 2.0 };
-    entries::ensure_fits(&path, header.shape, copies * header.count as f64, share)?;
+    let (path, share) = (lines.path().to_owned(), Share::of(team));
+    header.ensure_fits(&path, share)?;
 
     // The position of an array's value is known only by counting all before it.
     let cut = (share != Share::ALL && !header.array).then(|| stretch::open(&lines, &header, share));
-    let batches = match cut.transpose().map_err(|cause| Error::io(&path, cause))?.flatten() {
+    let batches = match cut.transpose().map_err(|cause| Error::io(&path, cause))?.flatten().zip(team) {
         None => header.read_all(lines, |batch| share.narrow(header.shape, batch))?,
-        Some(stretch) => {
+        Some((stretch, team)) => {
             // Only a reading from the start can name the line of a fault.
             let locate = |fault| header.read_all(lines, |_| Vec::new()).err().unwrap_or(fault);
             let (batches, mut tally) = header.scan(stretch, |batch| batch).map_err(locate)?;
-            team.sum(&mut tally);
+            team.sum_counts(&mut tally);
             header.check(&path, tally)?;
-            team.exchange(share.deal(header.shape, batches))
+            share::exchange(team, share.deal(header.shape, batches))
         }
     };
     entries::assemble(&path, header.shape, share, batches)
 }
 
+/// As [`read`], but an array stays dense.
+pub(super) fn read_stored(mut lines: Lines) -> Result<Stored> {
+    let (header, path) = (Header::read(&mut lines)?, lines.path().to_owned());
+    header.ensure_fits(&path, Share::ALL)?;
+    let mut batches = header.read_all(lines, |batch| batch)?;
+    match header.array.then(|| Stored::of_entries(header.shape, &mut batches)).flatten() {
+        Some(dense) => Ok(dense),
+        None => Ok(Stored::Sparse(entries::assemble(&path, header.shape, Share::ALL, batches)?.matrix)),
+    }
+}
+
 impl Header {
+    fn ensure_fits(&self, path: &Path, share: Share) -> Result<()> {
+        let copies = if self.symmetry == Symmetry::General { 1.0 } else { 2.0 };
+        entries::ensure_fits(path, self.shape, copies * self.count as f64, share)
+    }
+
     /// What `keep` leaves of all the entries of the file.
     fn read_all(
         &self,

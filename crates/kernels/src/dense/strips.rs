@@ -1,0 +1,107 @@
+//! Reading a dense matrix of any layout and precision into panels, a few rows at a time.
+
+use std::ops::Range;
+
+use crosslsa_core::{PANEL, Real, Row};
+use faer::MatRef;
+
+use crate::simd::{prefetch, vectorized};
+
+/// What is done to each column of A as it is read: `(entry - shift) * factor`.
+pub(super) struct Standard {
+    pub shifts: Vec<f64>,
+    pub factors: Vec<f64>,
+}
+
+/// M, the tall one of A and Aᵀ.
+pub(super) struct Tall<'a, E> {
+    pub entries: MatRef<'a, E>,
+    /// Whether M is Aᵀ.
+    pub transposed: bool,
+    pub standard: Option<Standard>,
+}
+
+/// [`Tall`] without its precision.
+pub(super) trait Strips<T>: Sync {
+    /// Overwrites `panels`, each of `height` rows, with `rows` of M. The columns past the last stay as they are.
+    fn read(&self, rows: Range<usize>, height: usize, panels: &mut [Row<T>]);
+
+    /// Asks for as much of `rows` as one panel holds, the part at `index`, so that it arrives during other work.
+    fn prefetch(&self, rows: Range<usize>, index: usize);
+}
+
+impl<E: Real, T: Real> Strips<T> for Tall<'_, E> {
+    fn read(&self, rows: Range<usize>, height: usize, panels: &mut [Row<T>]) {
+        vectorized(
+            #[inline(always)]
+            || match self.entries.try_as_row_major() {
+                Some(entries) => {
+                    for (place, row) in rows.enumerate() {
+                        self.read_row(entries.row(row).as_slice(), row, height, &mut panels[place..]);
+                    }
+                }
+                None => self.read_by_columns(rows, height, panels),
+            },
+        );
+    }
+
+    fn prefetch(&self, rows: Range<usize>, index: usize) {
+        let (entries, line) = (self.entries, 64 / size_of::<E>());
+        if rows.is_empty() {
+            return;
+        }
+        if entries.col_stride() == 1 {
+            let start = entries.ptr_at(rows.start, 0).wrapping_add(index * rows.len() * PANEL);
+            (0..rows.len() * PANEL).step_by(line).for_each(|at| prefetch(start.wrapping_add(at)));
+        } else {
+            for column in index * PANEL..entries.ncols().min((index + 1) * PANEL) {
+                rows.clone().step_by(line).for_each(|row| prefetch(entries.ptr_at(row, column)));
+            }
+        }
+    }
+}
+
+impl<E: Real> Tall<'_, E> {
+    #[inline(always)]
+    fn read_row<T: Real>(&self, values: &[E], row: usize, height: usize, panels: &mut [Row<T>]) {
+        let (whole, rest) = values.as_chunks::<PANEL>();
+        for (panel, values) in whole.iter().enumerate() {
+            self.convert(values, row, panel * PANEL, &mut panels[panel * height]);
+        }
+        if !rest.is_empty() {
+            self.convert(rest, row, whole.len() * PANEL, &mut panels[whole.len() * height]);
+        }
+    }
+
+    #[inline(always)]
+    fn read_by_columns<T: Real>(&self, rows: Range<usize>, height: usize, panels: &mut [Row<T>]) {
+        for (index, panel) in panels.chunks_exact_mut(height).enumerate() {
+            let count = PANEL.min(self.entries.ncols() - index * PANEL);
+            let part = self.entries.submatrix(rows.start, index * PANEL, rows.len(), count);
+            for ((row, entries), to) in rows.clone().zip(part.row_iter()).zip(panel) {
+                let mut values = [E::zero(); PANEL];
+                values.iter_mut().zip(entries.iter()).for_each(|(to, &from)| *to = from);
+                self.convert(&values[..count], row, index * PANEL, to);
+            }
+        }
+    }
+
+    /// Writes the `values` that start at `row` and `column` of M.
+    #[inline(always)]
+    fn convert<T: Real>(&self, values: &[E], row: usize, column: usize, to: &mut Row<T>) {
+        let pairs = to.iter_mut().zip(values);
+        match &self.standard {
+            None => pairs.for_each(|(to, &value)| *to = T::of(value.into())),
+            Some(Standard { shifts, factors }) if self.transposed => {
+                let (shift, factor) = (shifts[row], factors[row]);
+                pairs.for_each(|(to, &value)| *to = T::of((value.into() - shift) * factor));
+            }
+            Some(Standard { shifts, factors }) => {
+                let changes = shifts[column..][..values.len()].iter().zip(&factors[column..][..values.len()]);
+                for ((to, &value), (shift, factor)) in pairs.zip(changes) {
+                    *to = T::of((value.into() - shift) * factor);
+                }
+            }
+        }
+    }
+}
