@@ -1,6 +1,6 @@
 """Cross-language latent semantic analysis on a fast sparse truncated SVD.
 
-`svds` and `TruncatedSVD` decompose a matrix. `train` and `load` give a `Model`. The tasks `words`,
+`svds`, `TruncatedSVD` and `PCA` decompose a matrix. `train` and `load` give a `Model`. The tasks `words`,
 `concepts`, `search`, `identify` and `pair` return dictionaries of columns, ready for `pandas.DataFrame`.
 """
 
@@ -24,6 +24,7 @@ from ._native import (
 
 __all__ = [
     "ConvergenceError",
+    "Decomposition",
     "Model",
     "Notice",
     "__version__",
@@ -39,13 +40,20 @@ __all__ = [
 ]
 
 if TYPE_CHECKING:
+    from ._estimator import PCA as PCA
     from ._estimator import TruncatedSVD as TruncatedSVD
-    from ._svd import svds
+    from ._svd import Decomposition, svds
 else:
 
     def __getattr__(name: str) -> object:
         # SciPy takes longer to import than a small task takes to run, and scikit-learn is optional.
-        module = {"svds": "._svd", "TruncatedSVD": "._estimator"}.get(name)
+        modules = {
+            "svds": "._svd",
+            "Decomposition": "._svd",
+            "TruncatedSVD": "._estimator",
+            "PCA": "._estimator",
+        }
+        module = modules.get(name)
         if module is None:
             raise AttributeError(f"module 'crosslsa' has no attribute '{name}'")
         return globals().setdefault(name, getattr(import_module(module, __name__), name))

@@ -1,17 +1,16 @@
-"""scikit-learn's `TruncatedSVD` on the solvers of crosslsa."""
+"""scikit-learn's `TruncatedSVD` and `PCA` on the solvers of crosslsa."""
 
-from typing import Any
+from numbers import Integral
+from typing import Any, Self
 
 import numpy as np
 import scipy.sparse as sp
 from sklearn import decomposition
 from sklearn.utils import check_random_state
-from sklearn.utils.sparsefuncs import mean_variance_axis
 from sklearn.utils.validation import validate_data
 
 from . import _native
-from ._matrix import Floats, arrays
-from ._svd import TIGHTEST
+from ._matrix import Floats, run, sparse_floats, stored
 
 
 class TruncatedSVD(decomposition.TruncatedSVD):
@@ -25,26 +24,153 @@ class TruncatedSVD(decomposition.TruncatedSVD):
 
     def fit_transform(self, X: Any, y: object = None) -> Floats:
         """Fits the components to `X`, and returns its coordinates along them."""
-        self._validate_params()
-        X = validate_data(self, X, accept_sparse=["csr", "csc"], ensure_min_features=2)
-        if self.n_components > X.shape[1]:
-            raise ValueError(f"n_components is {self.n_components}, but X has only {X.shape[1]} features")
-        matrix = arrays(X)
-        tolerance = self.tol if self.algorithm == "arpack" else 10 ** -(2 + self.n_iter / 5)
-        reduced, self.singular_values_, v = _native.project(
-            matrix,
-            rank=min(self.n_components, X.shape[0]),
-            tol=min(max(tolerance, TIGHTEST), 1),
-            seed=check_random_state(self.random_state).randint(2**31 - 1),
+        X = _validated(self, X, ensure_min_features=2)
+        samples, features = X.shape
+        if self.n_components > features:
+            raise ValueError(f"n_components({self.n_components}) must be <= n_features({features}).")
+        if self.n_components == features and self.algorithm == "arpack":
+            raise ValueError(
+                f"with algorithm='arpack', n_components({self.n_components}) must be < n_features({features}); "
+                "for all of them at full precision, give algorithm='randomized' and n_iter=100"
+            )
+        scores, values, v, _, squares = run(
+            _native.fit,
+            stored(X),
+            scores=True,
+            rank=min(self.n_components, samples),
+            tol=min(self.tol, 1) if self.algorithm == "arpack" else _tolerance_of(self.n_iter),
+            seed=_seed(self.random_state),
         )
-
-        # scikit-learn makes the entry of largest magnitude in each component positive.
-        signs = np.where(v.max(axis=0) >= -v.min(axis=0), 1, -1).astype(v.dtype)
-        v *= signs
-        reduced *= signs
+        assert scores is not None
+        variances = scores.var(axis=0, dtype=np.float64)
         self.components_ = v.T
+        self.singular_values_ = values.astype(v.dtype)
+        self.explained_variance_ = variances.astype(v.dtype)
+        # Rows that are all alike have no variance to explain.
+        self.explained_variance_ratio_ = (variances * (samples / squares if squares else 0)).astype(v.dtype)
+        return scores
 
-        variances = mean_variance_axis(matrix.to_scipy(), axis=0)[1] if sp.issparse(X) else X.var(axis=0)
-        self.explained_variance_ = reduced.var(axis=0)
-        self.explained_variance_ratio_ = self.explained_variance_ / variances.sum()
-        return reduced
+    def transform(self, X: Any) -> Any:
+        """The coordinates of `X` along the components."""
+        return super().transform(_without_integers(X))
+
+
+class PCA(decomposition.PCA):
+    """Principal component analysis, with the parameters and attributes of scikit-learn's.
+
+    A sparse matrix stays sparse, and a dense one is not copied. The parameters choose an accuracy, and the
+    fastest backend is run to it. `svd_solver="full"` and `"covariance_eigh"` ask for all that float64 can
+    give, `"arpack"` for a per-vector error of `tol`, and `"randomized"` for 1e-3, or ten times less for every
+    5 of `iterated_power` above 5. `"auto"` is `"randomized"` for a few components of a large matrix, and else
+    `"full"`. `copy`, `n_oversamples` and `power_iteration_normalizer` are accepted and have no effect.
+    """
+
+    def fit(self, X: Any, y: object = None) -> Self:
+        """Fits the components to `X`."""
+        self._decompose(X, with_scores=False)
+        return self
+
+    def fit_transform(self, X: Any, y: object = None) -> Floats:
+        """Fits the components to `X`, and returns its coordinates along them."""
+        scores = self._decompose(X, with_scores=True)
+        assert scores is not None
+        scores = scores[:, : self.n_components_]
+        if self.whiten:
+            scores /= np.maximum(np.sqrt(self.explained_variance_), np.finfo(scores.dtype).eps)
+        return scores
+
+    def transform(self, X: Any) -> Any:
+        """The coordinates of `X` along the components."""
+        return super().transform(_without_integers(X))
+
+    def _decompose(self, X: Any, with_scores: bool) -> Floats | None:
+        X = _validated(self, X, ensure_min_samples=2)
+        samples, short = X.shape[0], min(X.shape)
+        wanted = self._wanted(X)
+        is_count = isinstance(wanted, Integral)
+        scores, values, v, means, squares = run(
+            _native.fit,
+            stored(X),
+            scores=with_scores,
+            center=True,
+            rank=max(wanted, 1) if is_count else "full",
+            variance=None if is_count or wanted == "mle" else wanted,
+            tol=self._tolerance(X, wanted),
+            seed=_seed(self.random_state),
+        )
+        variances, total = values**2 / (samples - 1), squares / (samples - 1)
+        if wanted == "mle":
+            count = int(decomposition._pca._infer_dimension(variances, samples))
+        else:
+            count = int(wanted) if is_count else len(values)
+        variances = variances[:count]
+
+        self.n_samples_ = samples
+        self.n_components_ = count
+        self.mean_ = means.astype(v.dtype, copy=False)
+        self.components_ = v.T[:count]
+        self.singular_values_ = values[:count].astype(v.dtype)
+        self.explained_variance_ = variances.astype(v.dtype)
+        self.explained_variance_ratio_ = (variances / total).astype(v.dtype)
+        unexplained = max(total - variances.sum(), 0)
+        self.noise_variance_ = v.dtype.type(unexplained / (short - count) if count < short else 0)
+        return scores
+
+    def _wanted(self, X: Any) -> Any:
+        """A count, a share of the variance, or "mle"."""
+        wanted, short = self.n_components, min(X.shape)
+        if wanted is None:
+            # As many as scikit-learn keeps: its ARPACK cannot find the last.
+            is_arpack = self.svd_solver == "arpack" or (self.svd_solver == "auto" and sp.issparse(X))
+            return max(short - 1, 1) if is_arpack else short
+        if wanted == "mle" and X.shape[0] < X.shape[1]:
+            raise ValueError("n_components='mle' is only supported if n_samples >= n_features")
+        if isinstance(wanted, Integral) and wanted > short:
+            raise ValueError(
+                f"n_components={wanted} must be between 0 and min(n_samples, n_features)={short} "
+                f"with svd_solver={self.svd_solver!r}"
+            )
+        return wanted
+
+    def _tolerance(self, X: Any, wanted: Any) -> float:
+        if self.svd_solver == "arpack":
+            return float(min(self.tol, 1))
+        if self.svd_solver == "randomized" or (self.svd_solver == "auto" and _is_large(X, wanted)):
+            return _tolerance_of(5 if self.iterated_power == "auto" else self.iterated_power)
+        return 0
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.sparse = True
+        tags.array_api_support = False
+        return tags
+
+
+def _is_large(X: Any, wanted: Any) -> bool:
+    """Whether an exact answer would cost much more. For a dense matrix, it is scikit-learn's rule."""
+    samples, features = X.shape
+    if max(X.shape) <= 500 or wanted == "mle" or wanted >= 0.8 * min(X.shape):
+        return False
+    is_tall = features <= 1000 and samples >= 10 * features
+    return bool(sp.issparse(X) or (wanted >= 1 and not is_tall))
+
+
+def _validated(estimator: Any, X: Any, **limits: int) -> Any:
+    estimator._validate_params()
+    # The solver looks for NaN itself, in a pass that it makes anyway.
+    return validate_data(
+        estimator, _without_integers(X), accept_sparse=["csr", "csc"], ensure_all_finite=False, **limits
+    )
+
+
+def _without_integers(X: Any) -> Any:
+    """scikit-learn would sum the repeated entries of a sparse matrix in their own type."""
+    return sparse_floats(X) if sp.issparse(X) and X.dtype.kind in "biu" and X.ndim == 2 else X
+
+
+def _tolerance_of(iterations: int) -> float:
+    return 10 ** -(2 + iterations / 5)
+
+
+def _seed(random_state: Any) -> int:
+    return int(check_random_state(random_state).randint(2**31 - 1))

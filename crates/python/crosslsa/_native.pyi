@@ -5,7 +5,8 @@ from typing import Any, Literal, Protocol, TypeAlias, TypedDict, Unpack, final, 
 import numpy as np
 from numpy.typing import NDArray
 
-from ._matrix import Arrays, Floats
+from ._matrix import Compressed, Floats
+from ._operator import Products
 
 __all__ = [
     "ConvergenceError",
@@ -13,11 +14,11 @@ __all__ = [
     "Notice",
     "__version__",
     "concepts",
+    "fit",
     "identify",
     "load",
     "load_plugin",
     "pair",
-    "project",
     "search",
     "svds",
     "train",
@@ -48,6 +49,14 @@ class _Svd(_Job, total=False):
     svd: str | None
     tol: float | None
     seed: int | None
+
+@type_check_only
+class _Decompose(_Svd, total=False):
+    center: bool
+    scale: bool
+    variance: float | None
+    start: Floats | None
+    residuals: bool
 
 @type_check_only
 class _Pipeline(_Svd, total=False):
@@ -135,8 +144,12 @@ class Model:
     def __contains__(self, key: str, /) -> bool: ...
     def save(self, path: _Path, *, threads: int | None = None) -> None: ...
 
-def svds(matrix: Arrays, **options: Unpack[_Svd]) -> tuple[Floats, Floats, Floats]: ...
-def project(matrix: Arrays, **options: Unpack[_Svd]) -> tuple[Floats, Floats, Floats]: ...
+def svds(
+    matrix: Floats | Compressed | Products, **options: Unpack[_Decompose]
+) -> tuple[Floats, Floats, Floats, dict[str, Any]] | None: ...
+def fit(
+    matrix: Floats | Compressed, scores: bool, **options: Unpack[_Decompose]
+) -> tuple[Floats | None, Floats, Floats, Floats, float] | None: ...
 def train(corpus: _Corpus | Iterable[Sequence[str]], **options: Unpack[_Train]) -> Model: ...
 def load(path: _Path, *, threads: int | None = None) -> Model: ...
 def load_plugin(path: _Path) -> None: ...

@@ -4,11 +4,11 @@ use std::cell::Cell;
 use std::ffi::CString;
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender, TryRecvError};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
-use crosslsa::{Engine, Monitor, Observer};
+use crosslsa::{Engine, Error, Monitor, Observer};
 use pyo3::exceptions::{PyMemoryError, PyRuntimeError, PyValueError};
 use pyo3::prelude::*;
 use rayon::{ThreadPool, ThreadPoolBuilder};
@@ -40,11 +40,21 @@ impl Job {
         py: Python<'_>,
         work: impl FnOnce(&Engine) -> crosslsa::Result<T> + Send,
     ) -> PyResult<T> {
+        self.run_with_caller(py, |engine, _| work(engine))
+    }
+
+    /// As [`run`](Self::run), for work that calls back into Python.
+    pub fn run_with_caller<T: Send>(
+        &self,
+        py: Python<'_>,
+        work: impl FnOnce(&Engine, &Caller) -> crosslsa::Result<T> + Send,
+    ) -> PyResult<T> {
         self.supervise(py, |pool, engine, watcher| {
             pool.in_place_scope(|scope| {
-                let (sender, receiver) = mpsc::channel();
-                scope.spawn(move |_| drop(sender.send(work(&engine))));
-                watcher.wait_for(&receiver)
+                let (caller, callbacks) = Caller::new();
+                let (sender, outcome) = mpsc::channel();
+                scope.spawn(move |_| drop(sender.send(work(&engine, &caller))));
+                watcher.wait_for(&outcome, callbacks)
             })
         })
     }
@@ -57,9 +67,13 @@ impl Job {
         work: impl FnOnce(&Engine) -> crosslsa::Result<T> + Send + 'static,
     ) -> PyResult<T> {
         self.supervise(py, |pool, engine, watcher| {
-            let (sender, receiver) = mpsc::channel();
-            pool.spawn(move || drop(sender.send(work(&engine))));
-            watcher.wait_for(&receiver)
+            let (caller, callbacks) = Caller::new();
+            let (sender, outcome) = mpsc::channel();
+            pool.spawn(move || {
+                drop(sender.send(work(&engine)));
+                drop(caller);
+            });
+            watcher.wait_for(&outcome, callbacks)
         })
     }
 
@@ -98,6 +112,31 @@ pub fn engine_with(plugins: &[PathBuf]) -> PyResult<Engine> {
     Ok(engine)
 }
 
+type Callback = Box<dyn FnOnce(Python<'_>) -> PyResult<()> + Send>;
+
+/// The thread that made the call, as the workers see it. It waits until this is dropped.
+///
+/// The user's code runs there, so that it has its thread's state, and Ctrl-C reaches it.
+pub struct Caller(Sender<Callback>);
+
+impl Caller {
+    fn new() -> (Self, Receiver<Callback>) {
+        let (sender, receiver) = mpsc::channel();
+        (Self(sender), receiver)
+    }
+
+    /// Has the thread run `callback`. An exception cancels the work, and is then raised as it is.
+    pub fn call<T: Send + 'static>(
+        &self,
+        callback: impl FnOnce(Python<'_>) -> PyResult<T> + Send + 'static,
+    ) -> crosslsa::Result<T> {
+        let (sender, answer) = mpsc::channel();
+        let callback: Callback = Box::new(move |py| callback(py).map(|value| drop(sender.send(value))));
+        self.0.send(callback).map_err(|_| Error::Cancelled)?;
+        answer.recv().map_err(|_| Error::Cancelled)
+    }
+}
+
 #[derive(Default)]
 struct Watcher {
     cancelled: AtomicBool,
@@ -105,22 +144,28 @@ struct Watcher {
 }
 
 impl Watcher {
-    /// The outcome of the work, or the exception of a signal's handler, which also cancels the work.
-    fn wait_for<T>(&self, outcome: &Receiver<T>) -> PyResult<T> {
-        let start = Instant::now();
-        while start.elapsed() < WAKEFUL {
-            match outcome.try_recv() {
-                Ok(outcome) => return Ok(outcome),
-                Err(_) => std::thread::yield_now(),
-            }
+    /// The outcome of the work, or the exception of a callback or a signal's handler, which cancels the work.
+    fn wait_for<T>(&self, outcome: &Receiver<T>, callbacks: Receiver<Callback>) -> PyResult<T> {
+        serve(&callbacks).inspect_err(|_| self.cancelled.store(true, Relaxed))?;
+        outcome.try_recv().map_err(|_| PyRuntimeError::new_err("a panic"))
+    }
+}
+
+/// Runs `callbacks` and the handlers of signals, until the work ends.
+fn serve(callbacks: &Receiver<Callback>) -> PyResult<()> {
+    let start = Instant::now();
+    while start.elapsed() < WAKEFUL {
+        match callbacks.try_recv() {
+            Ok(callback) => Python::attach(callback)?,
+            Err(TryRecvError::Empty) => std::thread::yield_now(),
+            Err(TryRecvError::Disconnected) => return Ok(()),
         }
-        loop {
-            match outcome.recv_timeout(SIGNAL_DELAY) {
-                Ok(outcome) => return Ok(outcome),
-                Err(RecvTimeoutError::Timeout) => Python::attach(|py| py.check_signals())
-                    .inspect_err(|_| self.cancelled.store(true, Relaxed))?,
-                Err(RecvTimeoutError::Disconnected) => return Err(PyRuntimeError::new_err("a panic")),
-            }
+    }
+    loop {
+        match callbacks.recv_timeout(SIGNAL_DELAY) {
+            Ok(callback) => Python::attach(callback)?,
+            Err(RecvTimeoutError::Timeout) => Python::attach(|py| py.check_signals())?,
+            Err(RecvTimeoutError::Disconnected) => return Ok(()),
         }
     }
 }

@@ -3,9 +3,11 @@
 
 mod concepts;
 mod errors;
+mod estimator;
 mod job;
 mod matrix;
 mod model;
+mod operator;
 mod options;
 mod svd;
 mod table;
@@ -22,9 +24,11 @@ mod _native {
     #[pymodule_export]
     use crate::errors::{ConvergenceError, Notice};
     #[pymodule_export]
+    use crate::estimator::fit;
+    #[pymodule_export]
     use crate::model::{Model, load, load_plugin, train};
     #[pymodule_export]
-    use crate::svd::{project, svds};
+    use crate::svd::svds;
     #[pymodule_export]
     use crate::tasks::{identify, pair, search, words};
 

@@ -1,121 +1,100 @@
-//! SciPy's compressed arrays in, NumPy's arrays out.
+//! NumPy's and SciPy's arrays in, NumPy's arrays out.
 
-use std::borrow::Cow;
-
-use crosslsa::kernels::zeroed;
-use crosslsa::{Dense, Error, Real, Result, SparseView, Vectors};
-use numpy::ndarray::Array2;
-use numpy::{Element, IntoPyArray, PyArray2, PyReadonlyArray1};
+use crosslsa::kernels::{Narrowed, faer_view, from_compressed};
+use crosslsa::svd::faer::MatRef;
+use crosslsa::svd::{Entry, Matrix};
+use crosslsa::{Dense, Real, Result, Vectors};
+use numpy::ndarray::{Array2, ArrayView2};
+use numpy::{Element, IntoPyArray, PyArray2, PyReadonlyArray1, PyReadonlyArray2};
 use pyo3::prelude::*;
-use rayon::prelude::*;
 
-/// Values in one task of a conversion.
-const TASK_VALUES: usize = 1 << 16;
-
+/// A matrix as `_matrix.py` prepares it.
 #[derive(FromPyObject)]
-enum IndexArray<'py> {
-    Narrow(PyReadonlyArray1<'py, i32>),
-    Wide(PyReadonlyArray1<'py, i64>),
+pub enum Stored<'py> {
+    Double(Layout<'py, f64>),
+    Single(Layout<'py, f32>),
 }
 
 #[derive(FromPyObject)]
-pub enum ValueArray<'py> {
-    Double(PyReadonlyArray1<'py, f64>),
-    Single(PyReadonlyArray1<'py, f32>),
+pub enum Layout<'py, E: Element> {
+    Dense(PyReadonlyArray2<'py, E>),
+    Compressed {
+        values: PyReadonlyArray1<'py, E>,
+        by_rows: bool,
+        shape: (usize, usize),
+        pattern: Pattern<'py>,
+    },
 }
 
-/// The arrays of a CSR or CSC matrix, as `_matrix.py` prepares them.
+/// The offsets and the indices.
 #[derive(FromPyObject)]
-pub struct Arrays<'py> {
-    by_rows: bool,
-    shape: (usize, usize),
-    offsets: IndexArray<'py>,
-    indices: IndexArray<'py>,
-    pub values: ValueArray<'py>,
+pub enum Pattern<'py> {
+    Narrow(PyReadonlyArray1<'py, i32>, PyReadonlyArray1<'py, i32>),
+    Wide(PyReadonlyArray1<'py, i64>, PyReadonlyArray1<'py, i64>),
 }
 
-impl Arrays<'_> {
-    /// Where the entries are, in a form that can go to another thread.
-    pub fn pattern(&self) -> PyResult<Pattern<'_>> {
-        let (offsets, indices) = (self.offsets.borrowed()?, self.indices.borrowed()?);
-        Ok(Pattern { by_rows: self.by_rows, shape: self.shape, offsets, indices })
-    }
+/// A borrowed matrix whose structure has been checked.
+pub enum View<'a, E> {
+    Dense(MatRef<'a, E>),
+    Sparse(Narrowed<'a, E>),
 }
 
-impl IndexArray<'_> {
-    fn borrowed(&self) -> PyResult<Indices<'_>> {
-        Ok(match self {
-            Self::Narrow(array) => Indices::Narrow(array.as_slice()?),
-            Self::Wide(array) => Indices::Wide(array.as_slice()?),
+/// Gives a view on the workers, or `None` if a sparse matrix is malformed or its indices are not in order.
+type Check<'a, E> = Box<dyn FnOnce() -> Result<Option<View<'a, E>>> + Send + 'a>;
+
+impl<E: Real + Element> Layout<'_, E> {
+    pub fn borrowed(&self) -> PyResult<Check<'_, E>> {
+        let (values, by_rows, shape, pattern) = match self {
+            Self::Dense(array) => {
+                let array = array.as_array();
+                return Ok(Box::new(move || Ok(Some(View::Dense(faer_view(array))))));
+            }
+            Self::Compressed { values, by_rows, shape, pattern } => {
+                (values.as_slice()?, *by_rows, *shape, pattern)
+            }
+        };
+        Ok(match pattern {
+            Pattern::Narrow(offsets, indices) => {
+                let (offsets, indices) = (offsets.as_slice()?, indices.as_slice()?);
+                Box::new(move || {
+                    Ok(from_compressed(by_rows, shape, offsets, indices, values)?.map(View::Sparse))
+                })
+            }
+            Pattern::Wide(offsets, indices) => {
+                let (offsets, indices) = (offsets.as_slice()?, indices.as_slice()?);
+                Box::new(move || {
+                    Ok(from_compressed(by_rows, shape, offsets, indices, values)?.map(View::Sparse))
+                })
+            }
         })
     }
 }
 
-enum Indices<'a> {
-    Narrow(&'a [i32]),
-    Wide(&'a [i64]),
-}
-
-pub struct Pattern<'a> {
-    by_rows: bool,
-    shape: (usize, usize),
-    offsets: Indices<'a>,
-    indices: Indices<'a>,
-}
-
-impl Pattern<'_> {
-    /// Calls `work` with the matrix of `values`, which it borrows, as it does 32-bit indices.
-    pub fn view<T: Real, R>(&self, values: &[T], work: impl FnOnce(SparseView<T>) -> Result<R>) -> Result<R> {
-        let (rows, columns) = self.shape;
-        if rows.max(columns) > i32::MAX as usize {
-            return Err(Error::Limit(format!("a matrix may have at most {} rows or columns", i32::MAX)));
+impl<'a, E: Entry> From<&'a View<'_, E>> for Matrix<'a> {
+    fn from(view: &'a View<'_, E>) -> Self {
+        match view {
+            View::Dense(matrix) => (*matrix).into(),
+            View::Sparse(matrix) => matrix.view().into(),
         }
-        // A negative index becomes a large one, and fails the check of the structure.
-        let offsets: Vec<usize> = match self.offsets {
-            Indices::Narrow(offsets) => offsets.iter().map(|&offset| offset as usize).collect(),
-            Indices::Wide(offsets) => offsets.iter().map(|&offset| offset as usize).collect(),
-        };
-        let indices: Cow<[u32]> = match self.indices {
-            Indices::Narrow(indices) => bytemuck::cast_slice(indices).into(),
-            Indices::Wide(indices) => converted(indices, |index| index.try_into().unwrap_or(u32::MAX)).into(),
-        };
-        let lanes = if self.by_rows { (rows, columns) } else { (columns, rows) };
-        let matrix = SparseView::try_new(lanes, &offsets, &indices, values)
-            .map_err(|(.., cause)| Error::invalid(format!("the sparse matrix is malformed: {cause}")))?;
-        work(if self.by_rows { matrix } else { matrix.transpose_into() })
     }
 }
 
-fn converted<T: Copy + Sync, U: bytemuck::Pod + Send>(
-    values: &[T],
-    convert: impl Fn(T) -> U + Sync,
-) -> Vec<U> {
-    let mut all = zeroed(values.len());
-    all.par_chunks_mut(TASK_VALUES).zip(values.par_chunks(TASK_VALUES)).for_each(|(to, from)| {
-        to.iter_mut().zip(from).for_each(|(to, &from)| *to = convert(from));
-    });
-    all
-}
-
-/// `vectors` in the precision `T`, copied only if they have the other.
-pub fn in_precision<T: Real>(vectors: Vectors) -> Dense<T> {
-    fn cast<E: Real, T: Real>(dense: Dense<E>) -> Dense<T> {
-        let (rows, columns) = (dense.rows(), dense.columns());
-        let values = if size_of::<E>() == size_of::<T>() {
-            bytemuck::cast_vec(dense.into_values())
-        } else {
-            converted(dense.values(), |value| T::of(value.into()))
-        };
-        Dense::new(rows, columns, values)
-    }
-    match vectors {
-        Vectors::Single(dense) => cast(dense),
-        Vectors::Double(dense) => cast(dense),
-    }
+/// A copy of `array`.
+pub fn from_numpy<T: Real>(array: ArrayView2<T>) -> Dense<T> {
+    let values = array.as_slice().map_or_else(|| array.iter().copied().collect(), <[T]>::to_vec);
+    Dense::new(array.nrows(), array.ncols(), values)
 }
 
 /// Hands the memory of `dense` to NumPy.
 pub fn to_numpy<T: Real + Element>(py: Python<'_>, dense: Dense<T>) -> Bound<'_, PyArray2<T>> {
     let array = Array2::from_shape_vec((dense.rows(), dense.columns()), dense.into_values());
     array.expect("a dense matrix is full").into_pyarray(py)
+}
+
+/// [`to_numpy`], in the precision that `vectors` have.
+pub fn vectors_to_numpy(py: Python<'_>, vectors: Vectors) -> Bound<'_, PyAny> {
+    match vectors {
+        Vectors::Single(dense) => to_numpy(py, dense).into_any(),
+        Vectors::Double(dense) => to_numpy(py, dense).into_any(),
+    }
 }

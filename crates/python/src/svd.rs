@@ -1,99 +1,105 @@
-//! The two decompositions behind `svds` and `TruncatedSVD`.
+//! The decomposition behind `svds`.
 
-use crosslsa::kernels::{Scalar, multiply, other_order};
-use crosslsa::{Engine, MatrixView, Settings, SparseView, Vectors};
-use numpy::{Element, IntoPyArray};
+use std::sync::Arc;
+
+use crosslsa::svd::{Decomposition, Entry, TruncatedSvd};
+use crosslsa::{Dense, Engine, Settings};
+use numpy::{Element, IntoPyArray, PyReadonlyArray2};
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyTuple};
 
 use crate::job::Job;
-use crate::matrix::{Arrays, Pattern, ValueArray, in_precision, to_numpy};
+use crate::matrix::{Layout, Stored, from_numpy, vectors_to_numpy};
+use crate::operator::{Products, PythonOperator};
 use crate::options::Options;
 
-/// U, the singular values and V. The vectors keep the precision that the solver worked in.
+#[derive(FromPyObject)]
+pub enum Operand<'py> {
+    Stored(Stored<'py>),
+    Operator(Products),
+}
+
+/// U, the singular values, V and the attributes of the result. The vectors keep the precision that the solver
+/// worked in. `None` if a sparse matrix must be put in order first.
 #[pyfunction]
 #[pyo3(signature = (matrix, **options))]
 pub fn svds<'py>(
     py: Python<'py>,
-    matrix: Arrays,
+    matrix: Operand,
     options: Option<&Bound<PyDict>>,
-) -> PyResult<Bound<'py, PyTuple>> {
-    let call = Call::new(&matrix, options)?;
-    match &matrix.values {
-        ValueArray::Single(values) => call.factors(py, values.as_slice()?),
-        ValueArray::Double(values) => call.factors(py, values.as_slice()?),
-    }
+) -> PyResult<Option<Bound<'py, PyTuple>>> {
+    let (request, job) = Request::new(options)?;
+    let found = match matrix {
+        Operand::Stored(Stored::Double(matrix)) => decompose(py, &matrix, request, &job)?,
+        Operand::Stored(Stored::Single(matrix)) => decompose(py, &matrix, request, &job)?,
+        Operand::Operator(products) => {
+            let products = Arc::new(products);
+            Some(job.run_with_caller(py, |engine, caller| {
+                request.on(engine).compute_operator(&PythonOperator::new(products.clone(), caller))
+            })?)
+        }
+    };
+    found.map(|found| to_python(py, found)).transpose()
 }
 
-/// The matrix times V, the singular values and V, all in the precision of the matrix.
-#[pyfunction]
-#[pyo3(signature = (matrix, **options))]
-pub fn project<'py>(
-    py: Python<'py>,
-    matrix: Arrays,
-    options: Option<&Bound<PyDict>>,
-) -> PyResult<Bound<'py, PyTuple>> {
-    let call = Call::new(&matrix, options)?;
-    match &matrix.values {
-        ValueArray::Single(values) => call.projection(py, values.as_slice()?),
-        ValueArray::Double(values) => call.projection(py, values.as_slice()?),
-    }
+fn decompose<E: Entry + Element>(
+    py: Python<'_>,
+    matrix: &Layout<E>,
+    request: Request,
+    job: &Job,
+) -> PyResult<Option<Decomposition>> {
+    let check = matrix.borrowed()?;
+    job.run(py, |engine| check()?.map(|view| request.on(engine).compute(&view)).transpose())
 }
 
-/// `f32` or `f64`.
-trait Value: Scalar + Element {
-    fn wrap(matrix: SparseView<'_, Self>) -> MatrixView<'_>;
+fn to_python(py: Python<'_>, found: Decomposition) -> PyResult<Bound<'_, PyTuple>> {
+    let array = |values: Option<Vec<f64>>| values.map(|values| values.into_pyarray(py));
+    let attributes = PyDict::new(py);
+    attributes.set_item("error", found.svd.error)?;
+    attributes.set_item("products", found.svd.products)?;
+    attributes.set_item("backend", found.backend.to_string())?;
+    attributes.set_item("explained", array(found.explained_shares()))?;
+    attributes.set_item("residuals", array(found.residuals))?;
+    attributes.set_item("means", array(found.columns.means))?;
+    attributes.set_item("scales", array(found.columns.scales))?;
+    let (u, v) = (vectors_to_numpy(py, found.svd.u), found.svd.v.map(|v| vectors_to_numpy(py, v)));
+    (u, found.svd.values.into_pyarray(py), v, attributes).into_pyobject(py)
 }
 
-impl Value for f32 {
-    fn wrap(matrix: SparseView<'_, Self>) -> MatrixView<'_> {
-        MatrixView::Single(matrix)
-    }
-}
-
-impl Value for f64 {
-    fn wrap(matrix: SparseView<'_, Self>) -> MatrixView<'_> {
-        MatrixView::Double(matrix)
-    }
-}
-
-struct Call<'a> {
-    job: Job,
+/// What is to be computed.
+pub struct Request {
     settings: Settings,
-    pattern: Pattern<'a>,
+    center: bool,
+    scale: bool,
+    variance: Option<f64>,
+    start: Option<Dense<f64>>,
+    residuals: bool,
 }
 
-impl<'a> Call<'a> {
-    fn new(matrix: &'a Arrays, options: Option<&Bound<PyDict>>) -> PyResult<Self> {
-        let options = Options::new(options)?;
-        let settings = options.svd(Settings::default())?;
-        Ok(Self { job: Job { frames: 1, ..options.finish()? }, settings, pattern: matrix.pattern()? })
+impl Request {
+    pub fn new(keywords: Option<&Bound<PyDict>>) -> PyResult<(Self, Job)> {
+        let options = Options::new(keywords)?;
+        let request = Self {
+            settings: options.svd(Settings::default())?,
+            center: options.take("center")?.unwrap_or(false),
+            scale: options.take("scale")?.unwrap_or(false),
+            variance: options.take("variance")?,
+            start: options.take::<PyReadonlyArray2<f64>>("start")?.map(|start| from_numpy(start.as_array())),
+            residuals: options.take("residuals")?.unwrap_or(false),
+        };
+        // The user's code calls `svds`, and that calls `Operand.run`.
+        Ok((request, Job { frames: 2, ..options.finish()? }))
     }
 
-    fn factors<'py, T: Value>(&self, py: Python<'py>, values: &[T]) -> PyResult<Bound<'py, PyTuple>> {
-        let work =
-            |engine: &Engine| self.pattern.view(values, |matrix| engine.svd(T::wrap(matrix), &self.settings));
-        let svd = self.job.run(py, work)?.svd;
-        let array = |vectors| match vectors {
-            Vectors::Single(dense) => to_numpy(py, dense).into_any(),
-            Vectors::Double(dense) => to_numpy(py, dense).into_any(),
-        };
-        (array(svd.u), svd.values.into_pyarray(py), svd.v.map(array)).into_pyobject(py)
-    }
-
-    fn projection<'py, T: Value>(&self, py: Python<'py>, values: &[T]) -> PyResult<Bound<'py, PyTuple>> {
-        let work = |engine: &Engine| {
-            self.pattern.view(values, |matrix| {
-                let svd = engine.svd(T::wrap(matrix), &self.settings)?.svd;
-                let (v, by_rows) = (
-                    in_precision::<T>(svd.v.expect("V was asked for")),
-                    matrix.is_csc().then(|| other_order(matrix)),
-                );
-                Ok((multiply(by_rows.as_ref().map_or(matrix, |rows| rows.view()), &v), svd.values, v))
-            })
-        };
-        let (reduced, values, v) = self.job.run(py, work)?;
-        let values = Vec::from_iter(values.into_iter().map(T::of)).into_pyarray(py);
-        (to_numpy(py, reduced), values, to_numpy(py, v)).into_pyobject(py)
+    /// The SVD with the backends of `engine`.
+    pub fn on(self, engine: &Engine) -> TruncatedSvd {
+        let mut svd = engine.truncated_svd(&self.settings).center(self.center).scale(self.scale);
+        if let Some(share) = self.variance {
+            svd = svd.variance(share);
+        }
+        if let Some(start) = self.start {
+            svd = svd.start(start);
+        }
+        svd.residuals(self.residuals)
     }
 }

@@ -1,6 +1,8 @@
 """`TruncatedSVD` against scikit-learn's."""
 
 import pickle
+import subprocess
+import sys
 
 import numpy as np
 import pytest
@@ -17,7 +19,7 @@ ATTRIBUTES = ["components_", "singular_values_", "explained_variance_", "explain
 
 @pytest.mark.parametrize("algorithm", ["randomized", "arpack"])
 def test_the_checks_of_scikit_learn_pass(algorithm):
-    results = check_estimator(TruncatedSVD(algorithm=algorithm), on_skip=None)
+    results = check_estimator(TruncatedSVD(1, algorithm=algorithm), on_skip=None)
     assert sum(result["status"] == "passed" for result in results) > 40
 
 
@@ -59,5 +61,36 @@ def test_a_pipeline_clones_pickles_and_names_its_features():
 
 def test_there_are_no_more_components_than_samples_or_features():
     assert TruncatedSVD(4).fit(np.eye(3, 5)).components_.shape == (3, 5)
-    with pytest.raises(ValueError, match="only 3 features"):
+    with pytest.raises(ValueError, match=r"<= n_features\(3\)"):
         TruncatedSVD(4).fit(np.eye(5, 3))
+
+
+@pytest.mark.parametrize("layout", [np.asarray, sp.csr_array, sp.csc_array])
+def test_the_variance_of_single_precision_data_is_summed_in_double(layout):
+    # Three equal spreads, about a mean that the first component takes up.
+    matrix = (np.random.default_rng(0).standard_normal((200_000, 3)) + 1000).astype(np.float32)
+    ratios = TruncatedSVD(2, random_state=0).fit(layout(matrix)).explained_variance_ratio_
+    assert ratios.dtype == np.float32
+    np.testing.assert_allclose(ratios, 1 / 3, atol=0.005)
+
+
+def test_repeated_integers_do_not_wrap():
+    matrix = sp.coo_array((np.array([200, 100], np.uint8), ([0, 0], [1, 1])), shape=(2, 2))
+    fitted = TruncatedSVD(1).fit(matrix)
+    assert fitted.singular_values_ == pytest.approx([300])
+    assert fitted.transform(matrix)[:, 0] == pytest.approx([300, 0])
+
+
+def test_components_in_double_precision_are_orthonormal_to_that():
+    components = TruncatedSVD(20, random_state=0).fit(sp.random(900, 700, 0.05, random_state=0)).components_
+    np.testing.assert_allclose(components @ components.T, np.eye(20), atol=1e-13)
+
+
+def test_the_tests_of_scikit_learn_pass_with_the_class_swapped(tmp_path):
+    script = (
+        "import sys, crosslsa, pytest, sklearn.decomposition\n"
+        "sklearn.decomposition.TruncatedSVD = crosslsa.TruncatedSVD\n"
+        "sys.exit(pytest.main(['--quiet', '--pyargs', 'sklearn.decomposition.tests.test_truncated_svd']))"
+    )
+    run = subprocess.run([sys.executable, "-c", script], cwd=tmp_path, capture_output=True, text=True)
+    assert run.returncode == 0, run.stdout + run.stderr

@@ -56,5 +56,6 @@ pub use decomposition::{Columns, Decomposition, in_precision};
 pub use factors::set_signs;
 pub use input::{Entry, Matrix};
 pub use matrix_free::from_fn;
+pub use moments::Moments;
 pub use solver::{Solver, register};
 pub use {faer, ndarray, sprs};

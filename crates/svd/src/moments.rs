@@ -13,7 +13,9 @@ use rayon::prelude::*;
 /// The rows whose mean is the guess for a dense matrix.
 const GUESS_ROWS: usize = 64;
 
-pub(crate) struct Moments {
+/// The mean of each column, and the spread about it.
+pub struct Moments {
+    /// The mean of each column.
     pub means: Vec<f64>,
     /// The sum of the squares of each column's deviations from its mean.
     pub squares: Vec<f64>,
@@ -89,6 +91,7 @@ impl Moments {
         if first.means.iter().zip(&first.squares).all(sound) { first } else { about(&first.means) }
     }
 
+    /// Those of a dense matrix.
     pub fn of_dense<E: Real>(matrix: MatRef<E>) -> Self {
         let (rows, columns) = matrix.shape();
         let sample = rows.min(GUESS_ROWS);
