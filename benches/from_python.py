@@ -1,15 +1,20 @@
 """What a call from Python costs: against the command line on large matrices, and scikit-learn on tiny ones.
 
+Also what a PCA costs beside a plain SVD. Its memory is read from Linux's /proc.
+
 Usage: from_python.py [MATRIX.npz:RANK]...
 """
 
 import json
+import multiprocessing
 import os
+import re
 import subprocess
 import sys
 import tempfile
 import time
 import timeit
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
@@ -48,6 +53,39 @@ def large(path: str, rank: int) -> None:
     print(f"| {Path(path).stem} | {double.nnz:,} | {rank} | {rust:.3f} s | {times} |", flush=True)
 
 
+CENTRED: dict[str, Callable[[sp.csr_matrix, int], object]] = {
+    "`svds`": lambda matrix, rank: crosslsa.svds(matrix, rank),
+    "`svds`, `center=True`": lambda matrix, rank: crosslsa.svds(matrix, rank, center=True),
+    "`TruncatedSVD`": lambda matrix, rank: crosslsa.TruncatedSVD(rank, random_state=0).fit_transform(matrix),
+    "`PCA`": lambda matrix, rank: crosslsa.PCA(rank, random_state=0).fit_transform(matrix),
+}
+
+
+def added_mebibytes(name: str, matrix: sp.csr_matrix, rank: int) -> float:
+    def read(field: str) -> float:
+        return int(re.findall(rf"{field}:\s*(\d+)", Path("/proc/self/status").read_text())[0]) / 1024
+
+    CENTRED[name](matrix[:99, :99] + sp.eye(99), 2)
+    Path("/proc/self/clear_refs").write_text("5")  # It resets the peak.
+    before = read("VmRSS")
+    CENTRED[name](matrix, rank)
+    return read("VmHWM") - before
+
+
+def centred(path: str, rank: int) -> None:
+    matrix = sp.load_npz(path).tocsr().astype(np.float64).sorted_indices()
+    calls = [partial(call, matrix, rank) for call in CENTRED.values()]
+    times = np.min([[timeit.timeit(call, number=1) for call in calls] for _ in range(ROUNDS)], axis=0)
+    # Each in a new process, which has no freed memory to use again.
+    with multiprocessing.get_context("spawn").Pool(1, maxtasksperchild=1) as pool:
+        peaks = [pool.apply(added_mebibytes, (name, matrix, rank)) for name in CENTRED]
+    print(f"\n| {Path(path).stem}, k = {rank} | Time | Added peak memory |\n{'|---' * 3}|")
+    for name, seconds, peak in zip(CENTRED, times, peaks, strict=True):
+        print(
+            f"| {name} | {seconds:.3f} s ({seconds / times[0]:.2f}) | {peak:.0f} MiB ({peak / peaks[0]:.2f}) |"
+        )
+
+
 def tiny(rows: int, columns: int, rank: int, density: float) -> None:
     matrix = sp.random(rows, columns, density, format="csr", random_state=0)
     matrix = matrix.toarray() if density == 1 else matrix
@@ -63,9 +101,10 @@ def tiny(rows: int, columns: int, rank: int, density: float) -> None:
 
 def main() -> None:
     print(f"| Matrix | Entries | k | `crosslsa svd` | `svds`, float64 | `svds`, float32 |\n{'|---' * 6}|")
-    for argument in sys.argv[1:]:
-        path, rank = argument.rsplit(":", 1)
-        large(path, int(rank))
+    cases = [argument.rsplit(":", 1) for argument in sys.argv[1:]]
+    for measure in large, centred:
+        for path, rank in cases:
+            measure(path, int(rank))
     print(f"\n| Matrix | k | `TruncatedSVD` | scikit-learn's | `svds` | `randomized_svd` |\n{'|---' * 6}|")
     for case in [
         (10, 8, 2, 1),
