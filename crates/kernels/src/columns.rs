@@ -3,17 +3,25 @@
 use crosslsa_core::{Dense, Real};
 use rayon::prelude::*;
 
-/// Rows in one task.
-const TASK_ROWS: usize = 1024;
+/// Rows in one task: a multiple of any [`run`].
+const TASK_ROWS: usize = 4096;
+
+/// How many numbers are taken at a time, in whole rows of `width`. One narrow row would not fill a vector.
+fn run(width: usize) -> usize {
+    width * 64usize.div_ceil(width).next_power_of_two()
+}
 
 /// Entries this close to the largest count as tied with it, so that rounding does not pick the winner.
 const TIE: f64 = 0.999;
 
 /// Multiplies each column by its factor.
 pub fn scale_columns<T: Real>(dense: &mut Dense<T>, factors: impl IntoIterator<Item = f64>) {
-    let (width, factors): (_, Vec<T>) = (dense.columns().max(1), factors.into_iter().map(T::of).collect());
-    dense.values_mut().par_chunks_mut(width).with_min_len(TASK_ROWS).for_each(|row| {
-        row.iter_mut().zip(&factors).for_each(|(value, &factor)| *value *= factor);
+    let width = dense.columns().max(1);
+    let factors = Vec::from_iter(factors.into_iter().map(T::of)).repeat(run(width) / width);
+    dense.values_mut().par_chunks_mut(TASK_ROWS * width).for_each(|values| {
+        for rows in values.chunks_mut(run(width)) {
+            rows.iter_mut().zip(&factors).for_each(|(value, &factor)| *value *= factor);
+        }
     });
 }
 
@@ -26,13 +34,15 @@ pub fn leading_signs<T: Real>(stacked: &[&Dense<T>]) -> Vec<f64> {
     let peaks: Vec<Vec<T>> = chunks
         .par_iter()
         .map(|chunk| {
-            let mut peaks = vec![T::zero(); width];
-            for row in chunk.chunks_exact(width) {
-                for (peak, value) in peaks.iter_mut().zip(row) {
+            let mut peaks = vec![T::zero(); run(width)];
+            for rows in chunk.chunks(run(width)) {
+                for (peak, value) in peaks.iter_mut().zip(rows) {
                     *peak = if value.abs() > *peak { value.abs() } else { *peak };
                 }
             }
-            peaks
+            (0..width)
+                .map(|column| peaks[column..].iter().step_by(width).fold(T::zero(), |a, &b| a.max(b)))
+                .collect()
         })
         .collect();
     let sign = |column: usize| {

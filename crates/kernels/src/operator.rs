@@ -9,6 +9,7 @@ use rayon::prelude::*;
 
 use crate::gram::Gram;
 use crate::magnitude::{magnitude, not_finite};
+use crate::sparse::{SCATTERED_WIDTH, multiply_by_columns};
 use crate::{Scalar, multiply, other_order};
 
 /// A borrowed sparse matrix, CSR or CSC, that is known to be finite.
@@ -39,13 +40,32 @@ struct Orders<'a, E> {
 }
 
 impl<E: Real> Orders<'_, E> {
+    /// The matrix, or else its transpose, as CSR if that is at hand.
+    fn at_hand(&self, transposed: bool) -> SparseView<'_, E> {
+        let other = self.other.get().filter(|_| self.given.is_csr() == transposed);
+        let matrix = other.map_or(self.given, Sparse::view);
+        if transposed { matrix.transpose_into() } else { matrix }
+    }
+
     /// The matrix, or else its transpose, as CSR.
     fn by_rows(&self, transposed: bool) -> SparseView<'_, E> {
-        let ordered = match self.given.is_csr() == transposed {
-            true => self.other.get_or_init(|| other_order(self.given)).view(),
-            false => self.given,
-        };
-        if transposed { ordered.transpose_into() } else { ordered }
+        if self.at_hand(transposed).is_csc() {
+            self.other.get_or_init(|| other_order(self.given));
+        }
+        self.at_hand(transposed)
+    }
+
+    fn multiply<T: Scalar>(&self, transposed: bool, x: &Dense<T>) -> Vectors {
+        match self.at_hand(transposed) {
+            matrix if matrix.is_csc() && x.columns() <= SCATTERED_WIDTH => {
+                multiply_by_columns(matrix, x).into()
+            }
+            _ => multiply(self.by_rows(transposed), x).into(),
+        }
+    }
+
+    fn pack<T: Scalar>(&self, transposed: bool, width: usize) -> Gram<T> {
+        Gram::new(self.at_hand(transposed), || self.by_rows(transposed), width)
     }
 }
 
@@ -92,8 +112,8 @@ impl<'a> SparseOperator<'a> {
     fn multiply(&self, transposed: bool, x: &Vectors) -> Vectors {
         fn by<T: Scalar>(entries: &Entries, transposed: bool, x: &Dense<T>) -> Vectors {
             match entries {
-                Entries::Single(matrix) => multiply(matrix.by_rows(transposed), x).into(),
-                Entries::Double(matrix) => multiply(matrix.by_rows(transposed), x).into(),
+                Entries::Single(matrix) => matrix.multiply(transposed, x),
+                Entries::Double(matrix) => matrix.multiply(transposed, x),
             }
         }
         match x {
@@ -104,8 +124,8 @@ impl<'a> SparseOperator<'a> {
 
     fn pack<T: Scalar>(&self, width: usize) -> Gram<T> {
         match &self.entries {
-            Entries::Single(matrix) => Gram::new(matrix.by_rows(self.shape.is_wide()), width),
-            Entries::Double(matrix) => Gram::new(matrix.by_rows(self.shape.is_wide()), width),
+            Entries::Single(matrix) => matrix.pack(self.shape.is_wide(), width),
+            Entries::Double(matrix) => matrix.pack(self.shape.is_wide(), width),
         }
     }
 }

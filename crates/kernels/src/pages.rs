@@ -34,7 +34,10 @@ fn advise_huge_pages(bytes: &mut [u8]) {
 #[cfg(not(target_os = "linux"))]
 fn advise_huge_pages(_: &mut [u8]) {}
 
-/// Zeroed items, the first of which starts a cache line.
+/// An allocation of this size always gets pages of its own from the system: glibc's largest threshold.
+const FRESH: usize = 32 << 20;
+
+/// Zeroed items, the first of which starts a cache line, or a huge page if they fill one.
 pub(crate) struct Aligned<T> {
     bytes: Vec<u8>,
     used: Range<usize>,
@@ -47,8 +50,14 @@ pub(crate) type Rows<T> = Aligned<Row<T>>;
 impl<T: Pod> Aligned<T> {
     pub fn zeros(length: usize) -> Self {
         let size = length * size_of::<T>();
-        let bytes: Vec<u8> = zeroed(size + CACHE_LINE);
-        let start = bytes.as_ptr().addr().wrapping_neg() % CACHE_LINE;
+        // Memory that is used again is on small pages, and would be cleared by this thread alone.
+        let (alignment, room) = if size >= HUGE_PAGE / 2 {
+            (HUGE_PAGE, FRESH.max(size + 2 * HUGE_PAGE))
+        } else {
+            (CACHE_LINE, size + CACHE_LINE)
+        };
+        let bytes: Vec<u8> = zeroed(room);
+        let start = bytes.as_ptr().addr().wrapping_neg() % alignment;
         Self { bytes, used: start..start + size, items: PhantomData }
     }
 }

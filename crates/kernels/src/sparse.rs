@@ -7,7 +7,7 @@ use crosslsa_core::{Dense, PANEL, Real, Sparse, SparseView};
 use pulp::Simd;
 use rayon::prelude::*;
 
-use crate::carry::{Carry, LONGEST_SUM};
+use crate::carry::{Carry, LONGEST_SUM, total};
 use crate::simd::{dispatch, tile, with_width, zero_row};
 use crate::{Scalar, bisect, zeroed};
 
@@ -145,6 +145,35 @@ fn combine<'a, S: Simd, T: Scalar, const N: usize>(
     row[start..][..(N - 1) * PANEL].copy_from_slice(sums[..N - 1].as_flattened());
     row[last..][..PANEL].copy_from_slice(&sums[N - 1]);
     N * PANEL
+}
+
+/// The most columns for which [`multiply_by_columns`] is faster than a change of order.
+pub(crate) const SCATTERED_WIDTH: usize = 4;
+
+/// [`multiply`] for a CSC `sparse`. Each thread adds its columns' terms to its own copy of the product, in `f64`.
+pub(crate) fn multiply_by_columns<E: Real, T: Real>(sparse: SparseView<E>, dense: &Dense<T>) -> Dense<T> {
+    fn in_rows_of<const W: usize, E: Real, T: Real>(sparse: SparseView<E>, dense: &Dense<T>) -> Dense<T> {
+        let offsets = sparse.proper_indptr();
+        let threads =
+            (sparse.nnz() / (4 * sparse.rows()).max(TASK_ENTRIES)).clamp(1, rayon::current_num_threads());
+        let term = |columns: Range<usize>| {
+            let mut sums = zeroed::<[f64; W]>(sparse.rows());
+            for column in columns {
+                let x: [f64; W] = from_fn(|lane| dense.row(column).get(lane).map_or(0.0, |&x| x.into()));
+                let span = offsets[column]..offsets[column + 1];
+                for (&row, &value) in sparse.indices()[span.clone()].iter().zip(&sparse.data()[span]) {
+                    let sum = &mut sums[row as usize];
+                    *sum = from_fn(|lane| sum[lane] + value.into() * x[lane]);
+                }
+            }
+            sums.into_flattened()
+        };
+        let sums =
+            total(split_by_entries(&offsets, threads).into_par_iter().map(term).collect(), sparse.rows() * W);
+        Dense::from_fn(sparse.rows(), dense.columns(), |row, column| T::of(sums[row * W + column]))
+    }
+    assert!(sparse.is_csc() && sparse.cols() == dense.rows());
+    with_width!(dense.columns().next_power_of_two(), W => in_rows_of::<W, E, T>(sparse, dense), 1 2 4)
 }
 
 /// The same matrix as CSC if it is CSR, and as CSR if it is CSC.

@@ -5,8 +5,8 @@ use crosslsa_core::{Real, SvdRequest};
 /// Rounding errors of a product and a projection, in units of ε.
 const ROUNDING: f64 = 8.0;
 
-/// The residual that counts as none in `f64`, in units of that noise: 1.4e-14 of the largest eigenvalue.
-const FULL_PRECISION: f64 = 8.0;
+/// The residual that counts as none in `f64`, in units of that noise: 1e-13 of the largest eigenvalue.
+const FULL_PRECISION: f64 = 56.0;
 
 /// Singular values below this share of the first are zero.
 pub(crate) const NULL: f64 = 1e-13;
@@ -50,7 +50,7 @@ impl Accuracy {
     }
 
     /// The smallest eigenvalue that this stage can resolve, when its largest is `largest`.
-    fn floor(&self, largest: f64) -> f64 {
+    pub fn floor(&self, largest: f64) -> f64 {
         let share = if self.single {
             // The left vectors lose orthogonality at about ε over this share, whatever the tolerance.
             self.epsilon / (4.0 * self.tolerance.min(1e-3))

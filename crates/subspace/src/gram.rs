@@ -17,7 +17,7 @@ pub(crate) struct Scaled<'a> {
 impl<'a> Scaled<'a> {
     pub fn new(operator: &'a dyn Operator) -> Self {
         let exponent = operator.magnitude().log2().ceil().clamp(-1000.0, 1000.0);
-        let scale = if (-4.0..=10.0).contains(&exponent) { 1.0 } else { (-exponent).exp2() };
+        let scale = if (-4.0..=12.0).contains(&exponent) { 1.0 } else { (-exponent).exp2() };
         Self { operator, scale, team: operator.team() }
     }
 

@@ -11,6 +11,7 @@
 //! 3. After several stages, take the factors from M itself on the subspace found, without squaring.
 
 mod accuracy;
+pub mod cost;
 mod factors;
 mod gram;
 mod problem;

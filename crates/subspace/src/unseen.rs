@@ -15,7 +15,7 @@ use std::f64::consts::{LN_2, TAU};
 use crate::Accuracy;
 
 /// A solver goes on until that chance is below this.
-pub const RISK: f64 = 1e-4;
+pub const RISK: f64 = 1e-3;
 
 /// How many times more each of `block` start vectors must grow to meet the [`RISK`], given ln |det P(x)|.
 pub fn shortfall(block: usize, log_growth: f64) -> f64 {

@@ -3,7 +3,7 @@
 
 use crosslsa_core::{Component, Monitor, Operator, PANEL, Result, Shape, Svd, SvdBackend, SvdRequest};
 use crosslsa_kernels::{Scalar, small, symmetric_inner};
-use crosslsa_subspace::{Accuracy, Eigenpairs, Eigensolver, Problem, is_single};
+use crosslsa_subspace::{Accuracy, Eigenpairs, Eigensolver, Problem, cost, is_single};
 
 /// The `gram` backend.
 pub fn component() -> Component<dyn SvdBackend> {
@@ -50,20 +50,11 @@ impl SvdBackend for Gram {
 
     fn cost(&self, shape: Shape, request: &SvdRequest) -> Option<f64> {
         let (short, rank) = (shape.short() as f64, request.rank as f64);
-        let width = shape.short().next_multiple_of(PANEL) as f64;
-        let words = if is_single(request) { 1.0 } else { 2.0 };
-        let products = words * width * product_cost(shape);
+        let size = cost::number_size(request);
+        let by_products = || shape.short().div_ceil(PANEL) as f64 * cost::product(shape, PANEL, size);
+        let forming = cost::gram_matrix(shape, size).unwrap_or_else(by_products);
         let solving =
             if is_single(request) { 0.05 * short + 0.1 * rank + 24.0 } else { 0.13 * short + 100.0 };
-        Some(products + short * short * solving + 1e4)
-    }
-}
-
-/// Nanoseconds for each column of G, in `f32`.
-fn product_cost(shape: Shape) -> f64 {
-    match shape.entries {
-        0 => 20.0 * shape.long() as f64,
-        entries if shape.is_dense() => 0.007 * entries as f64,
-        entries => 0.08 * entries as f64,
+        Some(forming + short * short * solving + 1e4)
     }
 }

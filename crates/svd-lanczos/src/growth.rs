@@ -7,6 +7,10 @@ use crosslsa_kernels::Band;
 use crosslsa_subspace::unseen;
 use faer::MatRef;
 
+/// In a wide block the risk asks little of each vector, and the estimate is at its least exact. Without this, one
+/// spectrum in 1,500 of `crosslsa-svd`'s tests broke its tolerance.
+const WIDE_MARGIN: f64 = 2.0;
+
 pub(crate) struct Growth {
     block: usize,
     /// ln ∏ det C, without the newest coupling.
@@ -42,19 +46,20 @@ impl Growth {
         self.dropped.extend_from_slice(dropped);
     }
 
-    /// The largest [`unseen::shortfall`] at any of `points`, where `projection` is T.
+    /// The [`unseen::shortfall`] at each of `points`, where `projection` is T.
     ///
     /// An eigenvector that has only just come into the next block shows neither in T nor in a determinant, if
     /// the rest of that block is small. So blocks are judged by the step before.
-    pub fn shortfall(&self, projection: &Band, points: &[f64]) -> f64 {
+    pub fn shortfalls(&self, projection: &Band, points: &[f64]) -> Vec<f64> {
         let (rows, log_volume) = match self.block {
             1 => (projection.size(), self.log_volume + self.newest),
             block => (projection.size() - block, self.log_volume),
         };
+        let margin = if self.block >= 8 { WIDE_MARGIN } else { 1.0 };
         let at = |(point, log_determinant): (&f64, f64)| {
             let log_dropped: f64 = self.dropped.iter().map(|root| (point - root).abs().ln()).sum();
-            unseen::shortfall(self.block, log_determinant + log_dropped - log_volume)
+            margin * unseen::shortfall(self.block, log_determinant + log_dropped - log_volume)
         };
-        points.iter().zip(projection.log_determinants(rows, points)).map(at).fold(0.0, f64::max)
+        points.iter().zip(projection.log_determinants(rows, points)).map(at).collect()
     }
 }

@@ -125,6 +125,16 @@ impl<T: Scalar> Krylov<T> {
         self.projection = Band::diagonal(&values[..vectors.ncols()]);
     }
 
+    /// Makes room for `capacity` vectors.
+    pub fn enlarge(&mut self, capacity: usize) {
+        if capacity > self.capacity {
+            let mut basis = Block::with_capacity(self.basis.layout(), capacity);
+            basis.append(self.basis.view());
+            self.basis = basis;
+            self.capacity = capacity;
+        }
+    }
+
     /// Q `vectors`.
     pub fn into_vectors(mut self, vectors: MatRef<f64>) -> Block<T> {
         self.basis.transform(vectors);

@@ -55,15 +55,26 @@ enum Outcome {
 }
 
 impl Lanczos {
-    fn plan(shape: Shape, wanted: usize, tolerance: f64, single: bool) -> Plan {
-        Plan { shape, wanted, tolerance, size: if single { size_of::<f32>() } else { size_of::<f64>() } }
+    fn plan(&self, shape: Shape, wanted: usize, tolerance: f64, single: bool) -> Plan {
+        Plan {
+            shape,
+            wanted,
+            tolerance,
+            size: if single { size_of::<f32>() } else { size_of::<f64>() },
+            memory: self.memory,
+        }
     }
 
     fn block(&self, plan: &Plan) -> usize {
         if self.block == 0 { plan.block() } else { self.block }
     }
 
-    fn converge<T: Scalar>(&self, problem: &mut Problem<T>, krylov: &mut Krylov<T>) -> Result<Outcome> {
+    fn converge<T: Scalar>(
+        &self,
+        problem: &mut Problem<T>,
+        krylov: &mut Krylov<T>,
+        plan: &Plan,
+    ) -> Result<Outcome> {
         let (accuracy, mut watch, mut restarts) = (problem.accuracy, Watch::default(), 0);
         loop {
             krylov.extend(problem)?;
@@ -93,26 +104,31 @@ impl Lanczos {
                     return Err(problem.not_converged(distance.error.max(excess * accuracy.tolerance)));
                 }
                 krylov.restart(&ritz.values, ritz.vectors.as_ref());
+                krylov.enlarge(capacity(plan, krylov.block, restarts, problem.dimension()));
             }
         }
     }
 }
 
+/// [`Plan::capacity`] in a space of this `dimension`. A restart needs a whole block outside the basis.
+fn capacity(plan: &Plan, block: usize, restarts: usize, dimension: usize) -> usize {
+    let capacity = plan.capacity(block, restarts);
+    if capacity + block > dimension { dimension } else { capacity }
+}
+
 impl Eigensolver for Lanczos {
     fn solve<T: Scalar>(&self, problem: &mut Problem<T>) -> Result<Eigenpairs<T>> {
         let (accuracy, dimension) = (problem.accuracy, problem.dimension());
-        let plan = Self::plan(problem.shape(), accuracy.wanted, accuracy.tolerance, accuracy.single);
+        let plan = self.plan(problem.shape(), accuracy.wanted, accuracy.tolerance, accuracy.single);
         let mut block = self.block(&plan).min(dimension);
         loop {
             problem.set_width(block);
             if plan.forms_gram(block) {
                 problem.form_gram_matrix()?;
             }
-            // A restart needs a whole block outside the basis.
-            let capacity = plan.capacity(block, self.memory);
-            let capacity = if capacity + block > dimension { dimension } else { capacity };
+            let capacity = capacity(&plan, block, 0, dimension);
             let mut krylov = Krylov::new(problem, block, capacity)?;
-            let Outcome::Converged(mut ritz, error) = self.converge(problem, &mut krylov)? else {
+            let Outcome::Converged(mut ritz, error) = self.converge(problem, &mut krylov, &plan)? else {
                 block = (4 * block).min(accuracy.wanted.next_power_of_two()).min(dimension);
                 continue;
             };
@@ -128,8 +144,8 @@ impl Eigensolver for Lanczos {
     }
 
     fn workspace(&self, shape: Shape, accuracy: &Accuracy) -> usize {
-        let plan = Self::plan(shape, accuracy.wanted, accuracy.tolerance, accuracy.single);
-        plan.capacity(self.block(&plan), self.memory).min(shape.short())
+        let plan = self.plan(shape, accuracy.wanted, accuracy.tolerance, accuracy.single);
+        plan.capacity(self.block(&plan), 0).min(shape.short())
     }
 }
 
@@ -139,7 +155,7 @@ impl SvdBackend for Lanczos {
     }
 
     fn cost(&self, shape: Shape, request: &SvdRequest) -> Option<f64> {
-        let plan = Self::plan(shape, request.rank, request.tolerance, is_single(request));
+        let plan = self.plan(shape, request.rank, request.tolerance, is_single(request));
         Some(plan.cost(self.block(&plan)))
     }
 }

@@ -27,8 +27,9 @@ pub(crate) struct Loss {
 impl Loss {
     pub fn new<T: Scalar>(problem: &Problem<T>, block: usize) -> Self {
         // Ω is about ε λ₁ / λₖ, and the per-vector error feels the square of Ω λ₁ / λₖ.
-        // At full precision, the residuals feel Ω itself.
-        let limit = (problem.accuracy.tolerance.sqrt() / T::EPSILON).sqrt().clamp(64.0, 1000.0);
+        // In `f64` it leaves a trace of the large vectors in the small ones, which orthonormalising them removes.
+        let limit =
+            if T::IS_SINGLE { (problem.accuracy.tolerance.sqrt() / T::EPSILON).sqrt().min(1e3) } else { 1e4 };
         // With vectors locked, rounding follows their values, and the recurrence tells nothing of it.
         let limit = if problem.dimension() < problem.shape().short() { 0.0 } else { limit };
         Self { square: Mat::zeros(block, block), limit, worst: 0.0, epsilon: T::EPSILON }

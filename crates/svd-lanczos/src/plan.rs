@@ -1,6 +1,13 @@
 //! Choosing the width of a block and the size of the basis, and what they will cost.
 
 use crosslsa_core::{PANEL, Shape};
+use crosslsa_subspace::cost;
+
+/// A basis of this many bytes is no concern.
+const SMALL_BASIS: usize = 32 << 20;
+
+/// No basis doubles past this many vectors, where its small eigenproblem would take most of the time.
+const LARGEST_DOUBLED: usize = 256;
 
 /// A job, as far as its time depends on it.
 #[derive(Clone, Copy)]
@@ -10,6 +17,8 @@ pub(crate) struct Plan {
     pub tolerance: f64,
     /// The bytes of a number.
     pub size: usize,
+    /// The most bytes in a basis.
+    pub memory: usize,
 }
 
 impl Plan {
@@ -19,36 +28,38 @@ impl Plan {
         blocks.min_by(|&a, &b| self.cost(a).total_cmp(&self.cost(b))).unwrap_or(PANEL)
     }
 
-    /// The most vectors in a basis, if it may take `memory` bytes. Past about 4 for each wanted one, a restart is
-    /// faster than going on.
-    pub fn capacity(&self, block: usize, memory: usize) -> usize {
-        let wanted = self.wanted;
-        let (least, most) = (wanted + wanted / 2 + 4 * block, (4 * wanted + 8 * block).max(24));
-        (memory / (self.shape.short() * self.size)).clamp(least, most).next_multiple_of(block)
+    /// The most vectors in a basis that has had this many `restarts`.
+    ///
+    /// A basis that keeps restarting is too small to tell the values near the last one apart, so it doubles: soon
+    /// while memory is no concern, and otherwise only when the job would stall.
+    pub fn capacity(&self, block: usize, restarts: usize) -> usize {
+        let (wanted, bytes) = (self.wanted, self.shape.short() * self.size);
+        let least = wanted + wanted / 2 + 4 * block;
+        // Past about 4 vectors for each wanted one, a restart is faster than going on.
+        let usual = (4 * wanted + 8 * block).max(24);
+        let doubled = |every: usize| (usual << (restarts / every).min(4)).min(usual.max(LARGEST_DOUBLED));
+        let most = doubled(8).min(SMALL_BASIS / bytes).max(doubled(128));
+        (self.memory / bytes).clamp(least, most).next_multiple_of(block)
     }
 
     /// About how many steps it takes.
     fn steps(&self, block: usize) -> f64 {
-        let digits = -self.tolerance.max(1e-28).log10();
-        let vectors = (1.8 + 0.08 * digits) * self.wanted as f64 + (5.0 + 0.7 * digits) * block as f64 + 8.0;
+        let digits = -self.tolerance.max(1e-26).log10();
+        // A narrow block needs further steps to rule out an unseen value.
+        let fixed = if block == 1 { 3.0 } else { 12.0 };
+        let vectors =
+            (2.2 + 0.03 * digits) * self.wanted as f64 + (2.5 + 0.55 * digits) * block as f64 + fixed;
         vectors.min(self.shape.short() as f64) / block as f64
     }
 
-    /// Nanoseconds for a product of the matrix with a block.
     fn product(&self, block: usize) -> f64 {
-        let (entries, bytes) = (self.shape.entries as f64, (block * self.size) as f64);
-        match self.shape.entries {
-            0 => 20.0 * (self.shape.long() * block) as f64,
-            _ if self.shape.is_dense() => 0.12 * entries * self.size as f64,
-            _ => entries * (0.9 + 0.02 * bytes),
-        }
+        cost::product(self.shape, block, self.size)
     }
 
     /// Nanoseconds for forming G, and for a product with that, if the matrix is dense.
     fn forming(&self, block: usize) -> Option<(f64, f64)> {
-        let (short, size) = (self.shape.short() as f64, self.size as f64);
-        let forming = self.shape.entries as f64 * size * (0.0018 * short + 0.06) + 6.0 * short * short;
-        self.shape.is_dense().then_some((forming, short * short * size * (0.03 + 0.002 * block as f64)))
+        let bytes = (self.shape.short() as f64).powi(2) * self.size as f64;
+        Some((cost::gram_matrix(self.shape, self.size)?, bytes * (0.03 + 0.002 * block as f64)))
     }
 
     /// Whether it pays to form G first.
@@ -64,9 +75,9 @@ impl Plan {
             Some(costs) if self.forms_gram(block) => costs,
             _ => (0.0, self.product(block)),
         };
-        let basis = (steps * block as f64).min(self.capacity(block, usize::MAX) as f64);
+        let basis = (steps * block as f64).min(self.capacity(block, 0) as f64);
         let bytes = (self.shape.short() * self.size) as f64;
-        let orthogonalising = bytes * (basis * (0.03 + 0.002 * block as f64) + 0.6 * block as f64);
+        let orthogonalising = bytes * (basis * (0.025 + 0.003 * block as f64) + 0.7 * block as f64);
         let small = basis * (60.0 * self.wanted as f64 + 1.2e4);
         once + steps * (product + orthogonalising + 2e4) + small + 5e4
     }

@@ -42,7 +42,7 @@ impl Ritz {
 
     /// How far the resolved values are from the eigenvalues that they stand for.
     pub fn distance<T: Scalar>(&self, krylov: &Krylov<T>, accuracy: &Accuracy) -> Distance {
-        let beyond = self.values[(accuracy.wanted + krylov.block).min(self.values.len() - 1)];
+        let beyond = self.beyond(accuracy, krylov.block);
         let vectors = self.vectors.subcols(0, accuracy.resolved(&self.values));
         let scales = Scales { largest: self.values[0], unit: accuracy.unit(&self.values), beyond };
         Distance::of(krylov, &self.values, vectors, accuracy, scales)
@@ -59,22 +59,44 @@ impl Ritz {
         let (values, block, unit) = (&self.values, krylov.block, accuracy.unit(&self.values));
         let Some(last) = distance.residuals.len().checked_sub(1) else { return Ok(0.0) };
         let resolution = unseen::resolution(accuracy, values[0], block);
+        let widths: Vec<f64> = (0..=last).map(|index| self.crowding(index, block)).collect();
+        let beyond = self.beyond(accuracy, block);
         unseen::error(distance.error, accuracy.tolerance, |error| {
-            // Where a whole block of values is closer together than that, one more among them would push out the last.
+            // Among a whole block of values that are closer together than that, one more would push out the last.
             let offset = |index: usize| {
-                let width = values.get(index + block - 1).map_or(f64::INFINITY, |end| values[index] - end);
-                let crowded = block > 1 && values[index] - values[last] > accuracy.tolerance * unit;
-                (error * unit)
-                    .min(if crowded { width.max(accuracy.noise(values[0])) } else { f64::INFINITY })
-                    .max(resolution)
+                let pushes = values[index] - values[last] > accuracy.tolerance * unit;
+                let width = if pushes { widths[index].max(accuracy.noise(values[0])) } else { f64::INFINITY };
+                (error * unit).min(width).max(resolution)
             };
             let mut doubtful: Vec<usize> = (0..last).collect();
             let doubt = |index: usize| distance.residuals[index] / offset(index);
             doubtful.sort_by(|&a, &b| doubt(b).total_cmp(&doubt(a)));
-            let places = [last].into_iter().chain(doubtful).take(TESTED);
-            let points: Vec<f64> = places.map(|index| values[index] + offset(index)).collect();
-            krylov.growth.shortfall(&krylov.projection, &points)
+            let places: Vec<usize> = [last].into_iter().chain(doubtful).take(TESTED).collect();
+            let points: Vec<f64> = places.iter().map(|&index| values[index] + offset(index)).collect();
+            // Such a vector comes in after the others, mixed with those far below, and must shed them to show.
+            let margin =
+                |index: usize| ((values[index] - beyond) / widths[index].max(offset(index))).max(1.0).sqrt();
+            let shortfalls = krylov.growth.shortfalls(&krylov.projection, &points);
+            places
+                .into_iter()
+                .zip(shortfalls)
+                .map(|(index, shortfall)| margin(index) * shortfall)
+                .fold(0.0, f64::max)
         })
+    }
+
+    /// The Ritz value a block past the wanted ones.
+    fn beyond(&self, accuracy: &Accuracy, block: usize) -> f64 {
+        self.values[(accuracy.wanted + block).min(self.values.len() - 1)]
+    }
+
+    /// The width of the narrowest run of `block` values that has the one at `index`.
+    fn crowding(&self, index: usize, block: usize) -> f64 {
+        if block == 1 {
+            return f64::INFINITY;
+        }
+        let near = &self.values[index.saturating_sub(block - 1)..self.values.len().min(index + block)];
+        near.windows(block).map(|run| run[0] - run[block - 1]).fold(f64::INFINITY, f64::min)
     }
 
     /// Whether a [`LEAK`] could matter. The per-vector error feels the square of it times λ₁ / λₖ, and a

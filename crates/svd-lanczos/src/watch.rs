@@ -1,7 +1,7 @@
 //! Choosing when to test for convergence.
 
 use crosslsa_kernels::Scalar;
-use crosslsa_subspace::Accuracy;
+use crosslsa_subspace::{Accuracy, unseen};
 
 use crate::krylov::Krylov;
 use crate::ritz::{Distance, SMALL, Scales};
@@ -43,7 +43,13 @@ impl Watch {
         self.last_look = self.steps;
 
         let allowed = accuracy.tolerance * value + accuracy.noise(largest) / 100.0;
-        let excess = if gain > allowed { gain / allowed } else { self.sampled_excess(krylov, accuracy) };
+        let mut excess = gain / allowed;
+        if excess <= 1.0 {
+            excess = self.shortfall(krylov, accuracy);
+        }
+        if excess <= 1.0 {
+            excess = self.sampled_excess(krylov, accuracy);
+        }
         if excess > 1.0 {
             self.wait(excess);
         }
@@ -57,6 +63,17 @@ impl Watch {
         // Convergence speeds up as it goes. Early on, steps are worth more than looks.
         let steps = (excess.ln() / USUAL_GAIN.ln().max(1.25 * recent)).ceil() as usize;
         self.next_look = self.steps + steps.clamp(1, (self.steps / 6).clamp(1, 8));
+    }
+
+    /// The [`unseen::shortfall`] just above the last wanted value, if this stage resolves that.
+    fn shortfall<T: Scalar>(&self, krylov: &Krylov<T>, accuracy: &Accuracy) -> f64 {
+        let largest = krylov.projection.largest_diagonal();
+        if self.value < accuracy.floor(largest) {
+            return 0.0;
+        }
+        let offset =
+            (accuracy.tolerance * self.value).max(unseen::resolution(accuracy, largest, krylov.block));
+        krylov.growth.shortfalls(&krylov.projection, &[self.value + offset])[0]
     }
 
     /// The excess of the last wanted pairs, or 0 if only all pairs can tell.

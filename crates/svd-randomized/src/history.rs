@@ -6,6 +6,9 @@ use faer::MatRef;
 /// The largest residual is taken this many times over, since an unseen vector is itself a part of it.
 const RESIDUAL_MARGIN: f64 = 4.0;
 
+/// How many unseen values are allowed for.
+const FEW: usize = 4;
+
 /// What the rounds so far have shown.
 pub(crate) struct History {
     accuracy: Accuracy,
@@ -45,7 +48,12 @@ impl History {
         if estimate > accuracy.tolerance {
             return Err(estimate);
         }
-        let Some(&last) = values[..resolved].last() else { return Ok(0.0) };
+        // A few more values among close ones move each by little, and many would show in the gains.
+        let exposed =
+            |index: usize| index < FEW || values[index - FEW] - values[index] > accuracy.tolerance * unit;
+        let Some(last) = (0..resolved).rfind(|&index| exposed(index)).map(|index| values[index]) else {
+            return Ok(0.0);
+        };
 
         // The extra vectors are the random start of what is left beside the wanted ones.
         let extra = values.len() - accuracy.wanted;

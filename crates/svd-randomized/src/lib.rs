@@ -11,7 +11,7 @@ use crosslsa_core::{
     Component, Monitor, Operator, PANEL, Parameter, Result, Shape, Svd, SvdBackend, SvdRequest,
 };
 use crosslsa_kernels::{Scalar, small, symmetric_inner};
-use crosslsa_subspace::{Accuracy, Eigenpairs, Eigensolver, Problem, is_single};
+use crosslsa_subspace::{Accuracy, Eigenpairs, Eigensolver, Problem, cost};
 use faer::Mat;
 
 use crate::history::History;
@@ -116,8 +116,10 @@ impl SvdBackend for Randomized {
     fn cost(&self, shape: Shape, request: &SvdRequest) -> Option<f64> {
         let width = self.width(shape.short(), request.rank) as f64;
         let rounds = 2.0 + 1.0 / request.tolerance.max(1e-6).powf(0.4);
-        let words = if is_single(request) { 1.0 } else { 2.0 };
-        let dense = width * width * (0.018 * shape.short() as f64 + 0.08 * width + 60.0);
-        Some(2.0 * words * rounds * (0.06 * shape.entries.max(shape.long()) as f64 * width + dense) + 1e5)
+        let size = cost::number_size(request);
+        let products = width / PANEL as f64 * cost::product(shape, PANEL, size);
+        let dense =
+            width * ((shape.short() * size) as f64 * (0.01 * width + 0.7) + width * (0.16 * width + 120.0));
+        Some(rounds * (products + dense) + 2e5)
     }
 }

@@ -36,8 +36,7 @@ impl Accuracy {
         let values: Vec<f64> = values.iter().map(|value| value * scale).collect();
 
         let scaled = matrix.map(|value| value * scale);
-        let left =
-            Image::new(multiply(other_order(scaled.view()).transpose_into().view(), u), v, &values);
+        let left = Image::new(multiply(other_order(scaled.view()).transpose_into().view(), u), v, &values);
         let right = Image::new(multiply(scaled.view(), v), u, &values);
         let (u_gram, v_gram) = (gram(u), gram(v));
         let unit = |index: usize| (truth[index.min(truth.len() - 1)] * scale).max(LEAST_UNIT);

@@ -109,6 +109,12 @@ impl<T: Scalar> Runs<T> {
         Self { groups: cut(&groups, interval), labels, indices, values, columns: matrix.cols(), crowded }
     }
 
+    /// Gives each run the one of `labels` at its place.
+    pub fn relabelled(mut self, labels: &[u32]) -> Self {
+        self.labels.iter_mut().for_each(|label| *label = labels[*label as usize]);
+        self
+    }
+
     /// `dots[label] += run · x`, for each run.
     #[inline(always)]
     pub fn gather<S: Simd, const W: usize>(&self, simd: S, x: &[[T; W]], dots: &mut [[T; W]]) {

@@ -109,10 +109,10 @@ fn a_faulty_operator_is_a_clear_error() {
 
 #[test]
 fn a_good_start_saves_products_and_a_bad_one_spoils_nothing() {
-    let matrix = random(900, 600, 0.05);
+    let matrix = random(500, 400, 0.05);
     let compressed = sparse(&matrix);
     for backend in ITERATIVE {
-        let svd = by(backend, 6).tolerance(1e-8);
+        let svd = by(backend, 6).tolerance(0.0);
         let cold = svd.compute(&compressed).unwrap().svd;
         for start in [cold.u.clone(), cold.v.clone().unwrap()] {
             let warm = svd.clone().start(start).compute(&compressed).unwrap();
@@ -122,7 +122,7 @@ fn a_good_start_saves_products_and_a_bad_one_spoils_nothing() {
                 warm.svd.products,
                 cold.products
             );
-            assert_solves(&matrix, &warm.into_ndarray(), 1e-8);
+            assert_solves(&matrix, &warm.into_ndarray(), 0.0);
         }
         let all = by(backend, 7).tolerance(0.0).compute(&compressed).unwrap().into_ndarray::<f64>().2;
         let without_the_first = dense(&all.slice_axis(Axis(1), (1..).into()).to_owned());

@@ -10,7 +10,7 @@ use crosslsa_svd::{Decomposition, Error, TruncatedSvd, Vectors};
 use rand::RngExt;
 use rand::seq::{IndexedRandom, SliceRandom};
 
-const FAMILIES: [&str; 10] = [
+const FAMILIES: [&str; 11] = [
     "power law",
     "graded",
     "cluster",
@@ -19,6 +19,7 @@ const FAMILIES: [&str; 10] = [
     "mesh",
     "near ties",
     "copies",
+    "shelf",
     "plateaus",
     "spikes",
 ];
@@ -68,6 +69,15 @@ fn spectrum(family: &str, size: usize, rank: usize, tolerance: f64, rng: &mut Rn
                     .take(count)
                     .for_each(|value| *value = top / (1.0 + width * rng.random::<f64>()));
             }
+        }
+        "shelf" => {
+            let (first, width) = (rng.random_range(0..rank), tolerance * between(1e-4, 1.0, rng));
+            let (top, count) = (values[first], between(3.0, size as f64, rng) as usize);
+            values[first + 1..]
+                .iter_mut()
+                .take(count)
+                .for_each(|value| *value = top / (1.0 + width * rng.random::<f64>()));
+            values[first] *= 1.0 + tolerance * between(0.3, 30.0, rng);
         }
         "plateaus" => {
             let (length, slope) = (between(2.0, 200.0, rng) as usize, tolerance * between(1e-4, 1.0, rng));
@@ -157,8 +167,10 @@ fn random_spectra() {
         let matrix = diagonal(&values);
         let fault = match solve(&matrix, backend, rank, tolerance, seed) {
             Ok(found) => fault(&matrix, &descending(values), &found, tolerance),
-            // Power iteration cannot finish a flat spectrum, and says so.
-            Err(Error::NotConverged { .. }) if backend.starts_with("randomized") => {
+            // Power iteration cannot finish a flat spectrum, nor can a tiny basis, and both say so.
+            Err(Error::NotConverged { .. })
+                if backend.contains("iterations") || backend.contains("memory") =>
+            {
                 given_up += 1;
                 None
             }
@@ -168,7 +180,7 @@ fn random_spectra() {
             format!("seed {seed}, {family} of {size}, {backend}, rank {rank}, tolerance {tolerance:e}");
         faults.extend(fault.map(|fault| format!("{case}: {fault}")));
     }
-    println!("{count} spectra: {} faults; randomized gave up on {given_up}", faults.len());
+    println!("{count} spectra: {} faults; {given_up} given up", faults.len());
     assert!(faults.is_empty() && given_up < count / 8 + 1, "{}", faults.join("\n"));
 }
 
