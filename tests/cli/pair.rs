@@ -109,6 +109,43 @@ fn copies_are_paired_in_order_and_wordless_documents_never() {
 }
 
 #[test]
+fn a_menu_and_a_footer_on_every_page_change_no_pair() {
+    let bare = articles().map(|texts| texts[..40].to_vec());
+    let [english, indonesian] = articles();
+    let pages = [english, indonesian].map(|texts| {
+        let (menu, footer) = (texts[40].repeat(2), &texts[41]);
+        Vec::from_iter(texts[..40].iter().map(|text| format!("{menu} {text} {footer}")))
+    });
+    let [bare, pages] =
+        [bare, pages].map(|sides| sandbox(&sides, 0..30, 10..40).rows("pair en=a.txt id=b.txt"));
+    assert!(bare.len() >= 18 && ids(&pages) == ids(&bare), "{:?}", ids(&pages));
+}
+
+#[test]
+fn untranslated_pages_are_counted_and_lose_to_translations() {
+    let [english, indonesian] = articles();
+    let near_copies = english[10..30].iter().map(|text| format!("Beranda. {text}"));
+    let targets = Vec::from_iter(indonesian.iter().chain(&english[..10]).cloned().chain(near_copies));
+    let sandbox = Sandbox::new();
+    sandbox
+        .write("a.txt", [&english[..], &indonesian[..5]].concat().join("\n"))
+        .write("b.txt", targets.join("\n"));
+    let (rows, notes) = sandbox.run("pair en=a.txt id=b.txt");
+    assert!(rows.len() >= 40 && ids(&rows).iter().all(|[source, target]| source == target), "{rows:?}");
+    assert!(notes.contains("a.txt: skipped 5 of its documents that are untranslated id"), "{notes}");
+    assert!(notes.contains("b.txt: skipped 30 of its documents that are untranslated en"), "{notes}");
+}
+
+#[test]
+fn the_numbers_of_unrelated_lines_make_no_pairs() {
+    let sides = [(demo::ENGLISH, 0), (demo::INDONESIAN, 230)].map(|(text, skipped)| {
+        let lines = text.lines().skip(skipped).take(230);
+        Vec::from_iter((1..).zip(lines).map(|(number, line)| format!("§ {number} {line}")))
+    });
+    assert_eq!(sandbox(&sides, 0..230, 0..230).rows("pair en=a.txt id=b.txt").len(), 0);
+}
+
+#[test]
 fn a_few_documents_are_found_among_many() {
     let text = ZipfText { documents: 300, ..ZipfText::default() }.generate();
     let sides = [text.texts(0), text.texts(1)];

@@ -102,6 +102,11 @@ fn text_in_the_other_language_is_noticed() {
         sandbox.run("search model en=d id=d").1.contains("d: it is taken as en, but its words look like id")
     );
     assert!(!sandbox.run("search model en=q id=d").1.contains("look like"));
+    sandbox.write("russian", "Сильный дождь затопил реку\nБанк выдаёт кредит\n");
+    for method in ["hybrid", "lsa"] {
+        let (_, notices) = sandbox.run(&format!("search model en=russian id=d --method {method}"));
+        assert!(notices.contains("russian: it is taken as en, but its words look like"), "{notices}");
+    }
 }
 
 #[test]

@@ -79,6 +79,53 @@ fn the_aligner_recovers_a_known_dictionary_however_the_text_is_cut() {
 }
 
 #[test]
+fn a_repeated_pair_counts_once_but_for_the_papers_methods() {
+    let sandbox = Sandbox::with_demo();
+    let scores = |method: &str| {
+        let rows = sandbox.rows(&format!("words {DEMO} --top 1 --method {method}"));
+        let mut scores = Vec::from_iter(
+            rows.iter().map(|row| ["source", "target", "score"].map(|name| row[name].clone())),
+        );
+        scores.sort();
+        scores
+    };
+    let once = ["align", "freq"].map(scores);
+    for (name, text) in [("en.txt", demo::ENGLISH), ("id.txt", demo::INDONESIAN)] {
+        sandbox.write(
+            name,
+            text.to_owned() + &String::from_iter(text.split_inclusive('\n').take(10)).repeat(100),
+        );
+    }
+    assert!(scores("align") == once[0] && scores("freq") != once[1]);
+}
+
+#[test]
+fn sides_that_part_or_never_meet_are_refused_and_noisy_ones_are_not() {
+    let (sandbox, text) = generated();
+    let [_, target] = &text.sides;
+    let write = |lines: Vec<String>| sandbox.write("b", lines.join("\n"));
+    for command in ["words", "words --method mi", "train -o model"] {
+        write([&target[..300], &target[302..], &target[..2]].concat());
+        let refusal = sandbox.command(&format!("{command} qaa=a qab=b")).output().unwrap();
+        let message = String::from_utf8(refusal.stderr).unwrap();
+        let is_near = (296..=306).any(|line| message.contains(&format!("part at about line {line},")));
+        assert!(
+            !refusal.status.success() && is_near && message.contains("qab side seems to lack 2"),
+            "{message}"
+        );
+
+        write(Vec::from_iter((0..1000).map(|line| target[line * line % 997].clone())));
+        sandbox.fails(&format!("{command} qaa=a qab=b"), &["do not translate each other", "crosslsa pair"]);
+    }
+    write([&target[..920], &target[921..], &target[..1]].concat());
+    assert!(sandbox.run("words qaa=a qab=b").1.contains("out of step from about line 92"));
+    write(Vec::from_iter(
+        (0..1000).map(|line| target[if line % 4 == 0 { line } else { line * line % 997 }].clone()),
+    ));
+    assert!(!sandbox.rows("words qaa=a qab=b").is_empty());
+}
+
+#[test]
 fn the_default_gives_the_same_bytes_on_any_number_of_threads() {
     let sandbox = Sandbox::with_demo();
     let rows = |threads| sandbox.rows(&format!("words {DEMO} --threads {threads}"));

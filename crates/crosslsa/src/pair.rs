@@ -84,6 +84,5 @@ pub fn ensure_savable(path: &Path, [source, target]: [&str; 2]) -> Result<()> {
 pub fn save(pairing: &Pairing, path: &Path) -> Result<()> {
     let languages = pairing.sides.each_ref().map(|side| side.language.as_str());
     ensure_savable(path, languages)?;
-    let side = |side: usize| (languages[side], pairing.texts().map(move |texts| texts[side]));
-    write_corpus(path, Corpus::from_texts([side(0), side(1)])?)
+    write_corpus(path, pairing.corpus())
 }

@@ -1,18 +1,13 @@
 //! Training a model, and opening one.
 
-use std::collections::BTreeMap;
 use std::path::Path;
-use std::sync::Arc;
 
 use crosslsa_core::{Corpus, Error, Rank, Result, Spec, Table, row};
-use crosslsa_space::{Dictionary, EncodedSide, Pipeline, Settings, Space, StopWords, Weighted, Words};
-use crosslsa_tasks::StoredCorpus;
-use crosslsa_tasks::words::align_both_ways;
+use crosslsa_space::{Dictionary, Pipeline, Settings, Space, StopWords, Weighted};
+use crosslsa_tasks::model;
+pub use crosslsa_tasks::model::assemble;
 
 use crate::Engine;
-
-/// Up to this many languages, every two get a dictionary. Past it, each gets one with the first.
-const ALL_PAIRS: usize = 4;
 
 /// The settings of `crosslsa train`, which are the best found for search and concept mapping: character
 /// 4-grams, of which the 25,000 most widespread are kept. Neighbouring singular vectors may mix without
@@ -46,32 +41,16 @@ pub fn defaults_for(tokenizer: Option<&Spec>) -> Settings {
 impl Engine {
     /// Fits a space to `corpus`, with a dictionary between its languages if it has several.
     pub fn train(&self, corpus: Corpus, settings: &Settings) -> Result<Space> {
-        let pipeline = self.pipeline(settings)?;
-        if corpus.languages().len() < 2 {
-            return pipeline.train(corpus);
-        }
-        let text = StoredCorpus::read(corpus)?;
-        let dictionary = self.learn_dictionary(text.corpus(), settings)?;
-        let counted = pipeline.count(text.corpus())?;
-        drop(text);
-        let mut space = pipeline.fit(pipeline.weigh(counted)?)?;
-        space.dictionary = Some(Arc::new(dictionary));
-        Ok(space)
+        model::train(corpus, &self.pipeline(settings)?, &self.dictionary_pipeline(settings)?)
     }
 
     /// What the aligner learns from `corpus`. Of `settings`, it heeds the stop words.
     pub fn learn_dictionary(&self, corpus: Corpus, settings: &Settings) -> Result<Dictionary> {
-        let words = self.pipeline(&Settings { stop_words: settings.stop_words.clone(), ..classic() })?;
-        let sides = words.encode(corpus)?.sides;
-        let mut tables = BTreeMap::new();
-        for (source, target) in (0..sides.len()).flat_map(|a| (a + 1..sides.len()).map(move |b| (a, b))) {
-            if sides.len() <= ALL_PAIRS || source == 0 {
-                let both = align_both_ways(&sides[source], &sides[target], &self.monitor)?;
-                tables.extend([(source, target), (target, source)].into_iter().zip(both));
-            }
-        }
-        let counted = |side: EncodedSide| Words { counts: side.counts(), vocabulary: side.vocabulary };
-        Ok(Dictionary { tokenizer: words.tokenizer, sides: sides.into_iter().map(counted).collect(), tables })
+        model::learn_dictionary(corpus, &self.dictionary_pipeline(settings)?)
+    }
+
+    fn dictionary_pipeline(&self, settings: &Settings) -> Result<Pipeline> {
+        self.pipeline(&Settings { stop_words: settings.stop_words.clone(), ..classic() })
     }
 
     /// Opens a model that [`Space::save`] wrote, and checks all of it.

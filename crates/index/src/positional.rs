@@ -1,6 +1,7 @@
 //! Finding each source document's likeliest translations without looking at every target.
 
-use crosslsa_align::documents::{Collection, Lengths, SharedFeatures, Sheet, Spot, reach};
+use crosslsa_align::documents::{Collection, SharedFeatures, Sheet, Spot, reach};
+use crosslsa_text::length::LengthModel;
 use rayon::prelude::*;
 
 use crate::{Guide, Postings};
@@ -53,7 +54,7 @@ pub struct Scorer<'a> {
     sides: &'a [Collection; 2],
     index: &'a Index,
     guide: Option<&'a Guide>,
-    lengths: Lengths,
+    lengths: LengthModel,
     features: &'a SharedFeatures,
     /// The weight of each target's profile.
     masses: Vec<f32>,
@@ -65,7 +66,7 @@ impl<'a> Scorer<'a> {
         sides: &'a [Collection; 2],
         index: &'a Index,
         features: &'a SharedFeatures,
-        lengths: Lengths,
+        lengths: LengthModel,
         guide: Option<&'a Guide>,
     ) -> Self {
         let masses = index.profiles.par_iter().map(|profile| features.mass(profile)).collect();
@@ -89,7 +90,8 @@ impl<'a> Scorer<'a> {
         let own_mass = self.features.mass(sheet.spots());
         let mass = |target: usize| (own_mass + self.masses[target]) / 2.0;
         let dice = |target: usize, matched: f32| matched / (mass(target) + SMOOTHING);
-        let length = |target: usize| self.lengths.agreement([document, &self.sides[1].documents[target]]);
+        let length =
+            |target: usize| self.lengths.agreement([document.length, self.sides[1].documents[target].length]);
 
         let met = self.accumulate(document.words.len(), sheet.spots(), sums).into_iter();
         let rough =

@@ -5,8 +5,10 @@ use crosslsa_core::{Counts, Dense, Monitor, Result};
 use crosslsa_index::ranking::{Bags, Items};
 use crosslsa_kernels::normalize_rows;
 use crosslsa_space::{Pipeline, Space};
-use crosslsa_text::{Analyzer, Vocabulary};
+use crosslsa_text::{Analyzer, Vocabulary, length};
 use rayon::prelude::*;
+
+use crate::texts::doubt_language;
 
 /// Words in one call of a tokenizer.
 const BATCH: usize = 4096;
@@ -71,6 +73,8 @@ impl Wording {
         if let Some(other) = likelier_language(space, side, &encoded.vocabulary) {
             let (own, other) = (&own.language.tag, &space.features.sides[other].language.tag);
             words.monitor.notice(format!("{origin}: it is taken as {own}, but its words look like {other}"));
+        } else {
+            doubt_language(origin, &own.language.tag, texts, &words.monitor);
         }
 
         let stretches = own.collection.tokens as f32 / STRETCH;
@@ -98,9 +102,9 @@ impl Wording {
         &self.bags.counts.indices()[self.bags.counts.indptr().outer_inds_sz(index)]
     }
 
-    /// The [`length`] of each text.
+    /// The letters of each text.
     pub fn lengths(&self) -> Vec<f32> {
-        let lengths: Vec<f32> = self.bags.vocabulary.iter().map(length).collect();
+        let lengths = length::of_words(&self.bags.vocabulary);
         let text = |(words, counts): (&[u32], &[f32])| {
             words.iter().zip(counts).map(|(&word, count)| lengths[word as usize] * count).sum()
         };
@@ -117,11 +121,6 @@ fn likelier_language(space: &Space, side: usize, words: &Vocabulary) -> Option<u
     };
     let least = 2 * known(side) + 2;
     (0..sides.len()).find(|&other| other != side && known(other) > least)
-}
-
-/// The characters of `word`, with the space after it.
-pub fn length(word: &str) -> f32 {
-    (word.chars().count() + 1) as f32
 }
 
 /// The translations from the first of `sides` to the second, and back. The `given` pairs run the first way.
@@ -145,7 +144,7 @@ pub fn expansion(space: &Space, [source, target]: [usize; 2]) -> f32 {
     let size = |side: usize| {
         let words = &dictionary.sides[side];
         let sizes = words.vocabulary.iter().zip(&words.counts);
-        sizes.map(|(word, &count)| f64::from(length(word)) * count as f64).sum::<f64>()
+        sizes.map(|(word, &count)| f64::from(length::letters(word)) * count as f64).sum::<f64>()
     };
     (size(target) / size(source)) as f32
 }

@@ -5,10 +5,12 @@
 
 pub mod concepts;
 pub mod identify;
+pub mod model;
 pub mod pair;
 pub mod search;
 pub mod words;
 
+mod aligned;
 mod comparison;
 mod named;
 mod stored;

@@ -2,7 +2,8 @@
 
 use std::sync::Arc;
 
-use crosslsa_core::{Corpus, Error, Result, Segment};
+use crosslsa_core::{Code, Corpus, Error, Monitor, Result, Segment};
+use crosslsa_text::language;
 
 use crate::stored::read_documents;
 
@@ -17,10 +18,12 @@ pub struct Texts {
     pub ids: Vec<String>,
     /// Each document's text.
     pub texts: Arc<[String]>,
+    /// What the reader took out of each.
+    codes: Vec<Vec<Code>>,
 }
 
 impl Texts {
-    /// Reads a corpus of one language. The segments of a document are joined as lines.
+    /// Reads a corpus of one language. The segments of a document are its paragraphs.
     pub fn read(corpus: Corpus) -> Result<Self> {
         let Ok([(language, origin)]) = <[_; 1]>::try_from(corpus.sides()) else {
             let languages = corpus.languages().join(", ");
@@ -30,9 +33,28 @@ impl Texts {
         if ids.is_empty() {
             return Err(Error::in_file(&origin, format!("there is no {language} text")));
         }
-        let text = |segments: Vec<Segment>| {
-            Vec::from_iter(segments.into_iter().flat_map(|one| one.texts)).join("\n")
+        let join = |segments: Vec<Segment>| {
+            let mut whole = Segment::default();
+            segments.into_iter().for_each(|segment| whole.append(segment));
+            (whole.texts.swap_remove(0), whole.codes)
         };
-        Ok(Self { language, origin, ids, texts: documents.into_iter().map(text).collect() })
+        let (texts, codes): (Vec<_>, _) = documents.into_iter().map(join).unzip();
+        Ok(Self { language, origin, ids, texts: texts.into(), codes })
+    }
+
+    /// The document at `index`, with its codes.
+    pub fn segment(&self, index: usize) -> Segment {
+        Segment {
+            texts: vec![self.texts[index].clone()],
+            codes: self.codes[index].clone(),
+            ..Segment::default()
+        }
+    }
+}
+
+/// Gives a notice if the `texts` of `origin` are clearly not in the language `tag`.
+pub(crate) fn doubt_language(origin: &str, tag: &str, texts: &[impl AsRef<str>], monitor: &Monitor) {
+    if let Some(found) = language::contradiction(tag, texts) {
+        monitor.notice(format!("{origin}: it is taken as {tag}, but its words look like {found}"));
     }
 }

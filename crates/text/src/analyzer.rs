@@ -5,6 +5,7 @@ use std::ops::Range;
 use crosslsa_core::{Instance, Language, Monitor, Result, Tokenizer, Tokens};
 use rayon::prelude::*;
 
+use crate::repeats::Role;
 use crate::{EncodedSide, Interner, Vocabulary};
 
 /// The text in one call of a tokenizer: little enough for its tokens to stay in cache.
@@ -55,6 +56,29 @@ impl Analyzer {
         self.run(&Vec::from_iter(texts.iter().map(AsRef::as_ref)), &Tokens::with_spans(), monitor)
     }
 
+    /// Each text with only the tokens whose role is [`Role::Text`], and the marks that follow those.
+    pub fn without(&self, texts: &[(&str, &[Role])]) -> Result<Vec<String>> {
+        let mut tokens = Tokens::with_spans();
+        tokenize(&self.tokenizer, &self.language, &Vec::from_iter(texts.iter().map(|it| it.0)), &mut tokens)?;
+        let mut cuts = Vec::with_capacity(texts.len());
+        let mut spans = Vec::new();
+        for (index, &(text, roles)) in texts.iter().enumerate() {
+            let first = spans.len();
+            self.add_spans(&tokens, first..first + tokens.of(index).len(), text, &mut spans)?;
+            let ends = spans[first..].iter().skip(1).map(|next| next.start).chain([text.len()]);
+            let mut cut = String::new();
+            let mut start = 0;
+            for (end, &role) in ends.zip(roles) {
+                if role == Role::Text {
+                    cut.push_str(&text[start..end]);
+                }
+                start = end;
+            }
+            cuts.push(cut);
+        }
+        Ok(cuts)
+    }
+
     fn run(
         &self,
         texts: &[&str],
@@ -96,19 +120,28 @@ impl Analyzer {
                 share.terms.extend(tokens.of(index).map(|term| interner.intern(term)));
                 share.ends.push(share.terms.len());
                 let own = start..share.terms.len() - first;
-                match tokens.spans() {
-                    Some(spans) if lie_in(&spans[own.clone()], text) => {
-                        share.spans.extend_from_slice(&spans[own])
-                    }
-                    Some(_) => {
-                        return Err(self.tokenizer.fault("its offsets go backwards, or cut a character"));
-                    }
-                    None if tokens.wants_spans() => share.spans.extend(even_spans(text, own.len())),
-                    None => {}
+                if tokens.wants_spans() {
+                    self.add_spans(&tokens, own, text, &mut share.spans)?;
                 }
             }
         }
         Ok((interner, share))
+    }
+
+    /// Adds to `spans` those of the tokens `own`, which are the tokens of `text`.
+    fn add_spans(
+        &self,
+        tokens: &Tokens,
+        own: Range<usize>,
+        text: &str,
+        spans: &mut Vec<Range<usize>>,
+    ) -> Result<()> {
+        match tokens.spans().map(|all| &all[own.clone()]) {
+            Some(given) if lie_in(given, text) => spans.extend_from_slice(given),
+            Some(_) => return Err(self.tokenizer.fault("its offsets go backwards, or cut a character")),
+            None => spans.extend(even_spans(text, own.len())),
+        }
+        Ok(())
     }
 }
 

@@ -49,6 +49,20 @@ impl EncodedSide {
         self.offsets.windows(2).map(|ends| &self.terms[ends[0]..ends[1]])
     }
 
+    /// Drops the tokens whose index `keep` refuses. The vocabulary stays.
+    pub fn retain(&mut self, keep: impl Fn(usize) -> bool) {
+        let mut start = 0;
+        let mut kept = 0;
+        for end in &mut self.offsets[1..] {
+            for token in (start..*end).filter(|&token| keep(token)) {
+                self.terms[kept] = self.terms[token];
+                kept += 1;
+            }
+            start = std::mem::replace(end, kept);
+        }
+        self.terms.truncate(kept);
+    }
+
     /// CSR: how often each term (a column) occurs in each segment (a row).
     pub fn bags(&self) -> Sparse {
         let segments = Vec::from_iter(self.segments());
@@ -73,5 +87,27 @@ impl EncodedSide {
             all_counts.extend(counts);
         }
         Sparse::new((segments.len(), self.vocabulary.len()), offsets, all_terms, all_counts)
+    }
+}
+
+#[cfg(test)]
+pub(crate) mod tests {
+    use super::*;
+
+    /// The side whose segments are `texts`, cut at spaces.
+    pub fn side(texts: &[impl AsRef<str>]) -> EncodedSide {
+        let vocabulary = Vocabulary::union(texts.iter().flat_map(|text| text.as_ref().split_whitespace()));
+        let (mut offsets, mut terms) = (vec![0], Vec::new());
+        for text in texts {
+            terms.extend(text.as_ref().split_whitespace().map(|word| vocabulary.index(word).unwrap() as u32));
+            offsets.push(terms.len());
+        }
+        EncodedSide { language: Language::default(), vocabulary, offsets, terms }
+    }
+
+    #[test]
+    fn bags_count_each_term_in_each_segment() {
+        let bags = side(&["b a b", "", "c"]).bags();
+        assert_eq!(bags.into_raw_storage(), (vec![0, 2, 2, 3], vec![0, 1, 2], vec![1.0, 2.0, 1.0]));
     }
 }

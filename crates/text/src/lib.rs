@@ -3,20 +3,23 @@
 //! An [`Analyzer`] makes an [`EncodedSide`] of some texts, and can say where each token stands. A
 //! [`RunningText`] is such a side read from end to end. The modules hold what is known of text in any language.
 
+pub mod language;
+pub mod length;
+pub mod repeats;
 pub mod rows;
-pub mod running;
 pub mod sentences;
 pub mod spelling;
 pub mod statistics;
 
 mod analyzer;
 mod encoded;
+mod running;
 mod tally;
 mod vocabulary;
 
 pub use analyzer::{Analyzer, tokenize};
 pub use encoded::EncodedSide;
-pub use running::RunningText;
+pub use running::{RunningText, Token};
 pub use tally::Tally;
 pub use vocabulary::{Interner, Vocabulary};
 

@@ -1,6 +1,6 @@
 //! Character n-grams.
 
-use std::ops::RangeInclusive;
+use std::ops::{Range, RangeInclusive};
 
 use crosslsa_core::{Component, Language, Parameter, Result, Tokenizer, Tokens};
 
@@ -35,19 +35,24 @@ struct Grams {
 
 impl Tokenizer for Grams {
     fn tokenize(&self, language: &Language, texts: &[&str], tokens: &mut Tokens) -> Result<()> {
-        let mut terms = Terms::new(self.spelling, language, !self.across);
-        let (mut padded, mut bounds) = (PAD.to_owned(), Vec::new());
+        let mut terms = Terms::new(self.spelling, language, !self.across, tokens);
+        let mut padded = PAD.to_owned();
+        let mut bounds = Vec::new();
         for text in texts {
-            terms.for_each(text, |word| {
+            // A gram has the span of all the words that were cut together with it.
+            let mut words: Option<Range<usize>> = None;
+            terms.for_each(text, |word, span| {
                 padded.push_str(word);
                 padded.push_str(PAD);
-                if !self.across {
-                    self.push_grams(&padded, &mut bounds, tokens);
+                if self.across {
+                    words.get_or_insert(span.clone()).end = span.end;
+                } else {
+                    self.cut(&padded, &mut bounds, |gram| tokens.push_at(gram, span.clone()));
                     padded.truncate(PAD.len());
                 }
             });
-            if padded != PAD {
-                self.push_grams(&padded, &mut bounds, tokens);
+            if let Some(span) = words {
+                self.cut(&padded, &mut bounds, |gram| tokens.push_at(gram, span.clone()));
                 padded.truncate(PAD.len());
             }
             tokens.end_text();
@@ -57,21 +62,22 @@ impl Tokenizer for Grams {
 }
 
 impl Grams {
-    /// Pushes the grams of `padded`, or all of it if it is too short for one. `bounds` is scratch space.
-    fn push_grams(&self, padded: &str, bounds: &mut Vec<usize>, tokens: &mut Tokens) {
+    /// Visits the grams of `padded`, or all of it if it is too short for one. `bounds` is scratch space.
+    #[inline]
+    fn cut(&self, padded: &str, bounds: &mut Vec<usize>, mut visit: impl FnMut(&str)) {
         if self.lengths == (USUAL..=USUAL) && padded.len() >= USUAL && padded.is_ascii() {
             // A constant length makes each copy one move.
-            return (USUAL..padded.len() + 1).for_each(|end| tokens.push(&padded[end - USUAL..end]));
+            return (USUAL..padded.len() + 1).for_each(|end| visit(&padded[end - USUAL..end]));
         }
         bounds.clear();
         bounds.extend(padded.char_indices().map(|(at, _)| at));
         if bounds.len() < *self.lengths.start() {
-            return tokens.push(padded);
+            return visit(padded);
         }
         bounds.push(padded.len());
         for n in self.lengths.clone() {
             let grams = bounds.windows(n + 1).map(|window| &padded[window[0]..window[n]]);
-            grams.filter(|&gram| gram != PAD).for_each(|gram| tokens.push(gram));
+            grams.filter(|&gram| gram != PAD).for_each(&mut visit);
         }
     }
 }

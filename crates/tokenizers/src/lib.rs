@@ -1,14 +1,18 @@
 //! The built-in tokenizers.
 //!
-//! Both take a text through the same steps: `normalize` gives each word one spelling, `split` finds the
-//! words, and `terms` drops the stop words. Then [`word`] stems them, or [`chars`] cuts them into n-grams.
+//! Both take a text through the same steps: `codes` blanks placeholders and markup, `normalize` gives each
+//! word one spelling, `split` finds the words, and `terms` drops the stop words.
+//! Then [`word`] stems them, or [`chars`] cuts them into n-grams.
 
 pub mod chars;
+mod codes;
 mod normalize;
+mod offsets;
 mod plain;
 mod spelling;
 mod split;
 mod terms;
+mod variants;
 pub mod whitespace;
 pub mod word;
 

@@ -6,6 +6,8 @@ use icu_normalizer::{ComposingNormalizer, DecomposingNormalizer};
 use icu_properties::CodePointSetData;
 use icu_properties::props::DefaultIgnorableCodePoint;
 
+use crate::variants::{IN_SEQUENCES, SEQUENCES, Variants};
+
 /// What becomes of capital letters.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Case {
@@ -23,13 +25,19 @@ pub(crate) struct Spelling {
     pub keep_accents: bool,
     /// Whether `I` is the capital of `ı`.
     pub turkic: bool,
+    /// Whether placeholders and markup are read as words.
+    pub keep_codes: bool,
+    /// The second spellings to merge, unless they are kept.
+    pub variants: Option<Variants>,
 }
 
 impl Spelling {
-    pub fn parameters() -> [Parameter; 2] {
+    pub fn parameters() -> [Parameter; 4] {
         [
             Parameter::choice("case", &["lower", "fold", "keep"], "Letter case; fold also merges ß with ss"),
             Parameter::flag("accents", true, "Keep accents, and Arabic and Hebrew vowel points"),
+            Parameter::flag("codes", false, "Read placeholders and markup, such as %s and <b>, as words"),
+            Parameter::flag("variants", false, "Keep second spellings apart, such as Arabic yeh in Persian"),
         ]
     }
 
@@ -39,19 +47,35 @@ impl Spelling {
             "fold" => Case::Fold,
             _ => Case::Keep,
         };
-        Ok(Self { case, keep_accents: arguments.flag("accents")?, turkic: false })
+        Ok(Self {
+            case,
+            keep_accents: arguments.flag("accents")?,
+            turkic: false,
+            keep_codes: arguments.flag("codes")?,
+            variants: (!arguments.flag("variants")?).then(Variants::default),
+        })
     }
 
     pub fn of(self, language: &Language) -> Self {
-        Self { turkic: matches!(&*primary_language(&language.tag), "tr" | "tur" | "az" | "aze"), ..self }
+        let language = primary_language(&language.tag);
+        let turkic = matches!(&*language, "tr" | "tur" | "az" | "aze");
+        Self { turkic, variants: self.variants.map(|_| Variants::of(&language)), ..self }
     }
 
     /// `text` in plain characters, one case and NFC.
     pub fn apply(self, text: &str) -> String {
         let nfc = ComposingNormalizer::new_nfc();
         let mut plain = String::with_capacity(text.len());
-        nfc.normalize(text).chars().for_each(|c| push_plain(c, &mut plain));
-        let mut text = nfc.normalize(&plain).into_owned();
+        let mut text = nfc.normalize(text);
+        if self.variants.is_some() && text.contains(IN_SEQUENCES) {
+            for (parts, letter) in SEQUENCES {
+                text = text.replace(parts, letter).into();
+            }
+        }
+        let merge = |c: char| self.variants.map_or(c, |variants| variants.merge(c));
+        text.chars().for_each(|c| push_plain(merge(c), &mut plain));
+        // A presentation form may have become a second spelling.
+        let mut text: String = nfc.normalize(&plain).chars().map(merge).collect();
         if self.case != Case::Keep {
             if self.turkic {
                 text = text.replace('I', "ı");

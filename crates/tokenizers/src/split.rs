@@ -42,18 +42,24 @@ enum Apostrophe {
 
 pub(crate) struct Splitter {
     apostrophe: Apostrophe,
+    /// Whether a quotation mark may stand inside a Hebrew acronym, as UAX 29 has it.
+    gershayim: bool,
     segmenter: Option<WordSegmenterBorrowed<'static>>,
 }
 
 impl Splitter {
     /// Without `segment`, a run of a script without spaces counts as one word.
-    pub fn new(language: &Language, segment: bool) -> Self {
+    pub fn new(language: &Language, segment: bool, gershayim: bool) -> Self {
         let apostrophe = match &*primary_language(&language.tag) {
             "it" | "ita" | "ca" | "cat" => Apostrophe::Elides,
             "tr" | "tur" | "az" | "aze" => Apostrophe::Inflects,
             _ => Apostrophe::Joins,
         };
-        Self { apostrophe, segmenter: segment.then(|| WordSegmenter::new_dictionary(Default::default())) }
+        Self {
+            apostrophe,
+            gershayim,
+            segmenter: segment.then(|| WordSegmenter::new_dictionary(Default::default())),
+        }
     }
 
     /// Calls `visit` with each word of `text`.
@@ -88,6 +94,9 @@ impl Splitter {
                 [b'-', ..] if !text.as_bytes()[end - 1].is_ascii_digit() => (false, end + 1),
                 // The middle dot of Catalan `col·legi`.
                 [0xc2, 0xb7, b'l', ..] => (false, end + 2),
+                [b'"', 0xd7, ..] if self.gershayim && text[..end].ends_with(|c| matches!(c, 'א'..='ת')) => {
+                    (false, end + 1)
+                }
                 _ => break end,
             };
             if class_at(text, next).0 != Class::Letter {
@@ -209,7 +218,7 @@ mod tests {
             text in "([a-c1 ]{0,70}|[aéя]{0,70}|[ls ,'·×÷з\u{301}猫-]{0,4}|\\PC){0,8}",
             tag in "en|it|tr",
         ) {
-            let splitter = Splitter::new(&Language::new(&tag), false);
+            let splitter = Splitter::new(&Language::new(&tag), false, true);
             let (mut fast, mut slow, mut at) = (Vec::new(), Vec::new(), 0);
             splitter.split(&text, |word| fast.push(word.to_owned()));
             while at < text.len() {

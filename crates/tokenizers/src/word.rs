@@ -1,5 +1,7 @@
 //! Words, stemmed on request.
 
+use std::ops::Range;
+
 use crosslsa_core::{Component, Language, Parameter, Result, Tokenizer, Tokens, primary_language};
 use foldhash::HashMap;
 use frostem::Stemmer;
@@ -30,12 +32,12 @@ struct Words {
 
 impl Tokenizer for Words {
     fn tokenize(&self, language: &Language, texts: &[&str], tokens: &mut Tokens) -> Result<()> {
-        let mut terms = Terms::new(self.spelling, language, true);
+        let mut terms = Terms::new(self.spelling, language, true, tokens);
         let mut stems = self.stem.then(|| Stems::of(language)).flatten();
         for text in texts {
             match &mut stems {
-                None => terms.for_each(text, |word| tokens.push(word)),
-                Some(stems) => terms.for_each(text, |word| stems.push(word, tokens)),
+                None => terms.for_each(text, |word, span| tokens.push_at(word, span)),
+                Some(stems) => terms.for_each(text, |word, span| stems.push(word, span, tokens)),
             }
             tokens.end_text();
         }
@@ -65,15 +67,15 @@ impl Stems {
         Some(Self { stemmer, known: HashMap::default() })
     }
 
-    fn push(&mut self, word: &str, tokens: &mut Tokens) {
+    fn push(&mut self, word: &str, span: Range<usize>, tokens: &mut Tokens) {
         if word.len() > LONGEST_STEMMED {
-            tokens.push(word);
+            tokens.push_at(word, span);
         } else if let Some(stem) = self.known.get(word) {
-            tokens.push(stem);
+            tokens.push_at(stem, span);
         } else {
             let stem = self.stemmer.stem(word);
             let stem = if stem.is_empty() { word } else { &stem };
-            tokens.push(stem);
+            tokens.push_at(stem, span);
             self.known.insert(word.into(), stem.into());
         }
     }

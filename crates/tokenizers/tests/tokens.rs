@@ -4,14 +4,17 @@ use crosslsa_core::{Language, Registry, Tokenizer, Tokens};
 use crosslsa_tokenizers::stop_words;
 use proptest::prelude::*;
 
-/// The tokens of `text`, joined by spaces.
-fn tokens_in(spec: &str, language: &Language, text: &str) -> String {
+fn cut(spec: &str, language: &Language, text: &str, mut tokens: Tokens) -> Tokens {
     let mut registry = Registry::default();
     crosslsa_tokenizers::register(&mut registry).unwrap();
     let tokenizer = registry.build::<dyn Tokenizer>(&spec.parse().unwrap()).unwrap();
-    let mut tokens = Tokens::default();
     tokenizer.tokenize(language, &[text], &mut tokens).unwrap();
-    tokens.of(0).collect::<Vec<_>>().join(" ")
+    tokens
+}
+
+/// The tokens of `text`, joined by spaces.
+fn tokens_in(spec: &str, language: &Language, text: &str) -> String {
+    cut(spec, language, text, Tokens::default()).of(0).collect::<Vec<_>>().join(" ")
 }
 
 fn tokens(spec: &str, tag: &str, text: &str) -> String {
@@ -104,7 +107,7 @@ fn every_kind_of_space_splits() {
 #[test]
 fn typography_does_not_split_the_vocabulary() {
     assert_eq!(
-        words("en", "\u{feff}fi\u{ad}lm fi\u{200b}lm ﬁlm ＦＩＬＭ film™ \u{200e}film"),
+        words("en", "\u{feff}fi\u{ad}lm fi\u{2060}lm ﬁlm ＦＩＬＭ film™ \u{200e}film"),
         ["film"; 6].join(" ")
     );
 }
@@ -153,6 +156,61 @@ fn padding_alone_is_no_gram() {
     assert_eq!(tokens("char:n=1,across=true", "en", "a b"), "a b");
 }
 
+#[test]
+fn placeholders_and_markup_make_no_words() {
+    let codes = "%s %d %5.2f %1$s %-10lu %zu %@ %% %(total)d %<total>d %{total} %count% %PRODUCTNAME %1 %L2 %Y-%m \
+        {} {0} {name} {user.name!r:>8} {0,number,#.##} {{name}} {{ a | b }} { $count } {% if x %} ${name} $(ARG1) \
+        $NAME$ $name <b> </b> <br/> <0> <a href=\"x\" id='y'> <xliff:g id=\"n\"> &nbsp; &#160; &brand.name; \\n";
+    for spec in ["word", "char"] {
+        assert_eq!(tokens(spec, "en", codes), "");
+    }
+    assert_eq!(words("en", "%sOpen <b>the</b> file.\\nNow"), "open the file now");
+    let choice =
+        "{n, plural, offset:1 =0 {Nothing} one {# file of {who}} other {{sex, select, other {Files}}}} left";
+    assert_eq!(words("en", choice), "nothing file of files left");
+    assert_eq!(tokens("word:codes=true", "en", "%sOpen {name}"), "sopen name");
+}
+
+#[test]
+fn prose_that_looks_like_a_code_keeps_its_words() {
+    assert_eq!(words("en", "50% of 20%ige, US$5, R&D; a < b and c > d"), "50 of 20 ige us 5 r d a b and c d");
+    assert_eq!(words("en", "{see the note} snake_case C:\\new"), "see the note snake case c new");
+    assert_eq!(words("tr", "%5 ve %50'si, %1$s"), "5 ve 50");
+}
+
+#[test]
+fn second_spellings_are_one_term_and_a_zero_width_space_ends_a_word() {
+    assert_eq!(words("en", "two\u{200b}words"), "two words");
+    for (tag, typed, usual) in [
+        ("fa", "كتاب يك ٤٥", "کتاب یک 45"),
+        ("ar", "کتاب ۴۵", "كتاب 45"),
+        ("ro", "Ţară şi", "țară și"),
+        ("he", "צה״ל ג׳ירפה", "צה\"ל ג'ירפה"),
+        ("ml", "അവന\u{d4d}\u{200d}", "അവ\u{d7b}"),
+        ("th", "น\u{e49}\u{e4d}\u{e32}", "น้ำ"),
+    ] {
+        assert_eq!([words(tag, typed), words(tag, usual)], [usual; 2], "{tag}");
+        assert_ne!(tokens("word:variants=true", tag, typed), usual, "{tag}");
+    }
+    assert_eq!(words("tr", "şu"), "şu");
+}
+
+/// What each token of `text` was made from.
+fn written<'a>(spec: &str, text: &'a str) -> Vec<&'a str> {
+    let tokens = cut(spec, &Language::new("en"), text, Tokens::with_spans());
+    tokens.spans().unwrap().iter().map(|span| &text[span.clone()]).collect()
+}
+
+#[test]
+fn tokens_know_the_bytes_that_they_were_made_from() {
+    let expected =
+        ["İzmir", "Ｃafe\u{301}", "don’t", "co\u{ad}op", "ﬁne", "Ⱥ", "猫", "が", "\u{1100}\u{1161}", "end"];
+    let text = "İzmir… “Ｃafe\u{301}” <b>don’t</b> co\u{ad}op™ ﬁne，Ⱥ 猫が \u{1100}\u{1161} %s end";
+    assert_eq!(written("word", text), expected);
+    assert_eq!(written("word:stem=true", "Ⱥ running"), ["Ⱥ", "running"]);
+    assert_eq!(written("char", "Ⱥ Rain"), ["Ⱥ", "Rain", "Rain", "Rain"]);
+}
+
 proptest! {
     #![proptest_config(ProptestConfig {
         rng_seed: prop::test_runner::RngSeed::Fixed(1), failure_persistence: None, ..Default::default()
@@ -160,9 +218,17 @@ proptest! {
 
     #[test]
     fn a_space_separates_any_two_texts(a in "\\PC{0,20}", b in "\\PC{0,20}") {
-        for spec in ["word", "char:n=2-3"] {
+        for spec in ["word:codes=true", "char:n=2-3,codes=true"] {
             let apart = format!("{} {}", tokens(spec, "en", &a), tokens(spec, "en", &b));
             prop_assert_eq!(tokens(spec, "en", &format!("{a} {b}")), apart.trim());
+        }
+    }
+
+    #[test]
+    fn a_span_holds_its_token(text in "([a-cA-CΣςİé ]{0,40}|[ ’\u{301}\u{ad}\u{200b}…ﬁＡ]{0,4}|[%{}<>&;$\\\\ns,]{0,5}){0,12}") {
+        let all = words("en", &text);
+        for (token, span) in all.split(' ').zip(written("word", &text)) {
+            prop_assert_eq!(words("en", span).replace('ς', "σ"), token.replace('ς', "σ"));
         }
     }
 

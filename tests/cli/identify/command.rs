@@ -80,7 +80,9 @@ fn odd_sides_get_a_sensible_answer_or_a_clear_error() {
     let sandbox = sandbox();
     sandbox.write("echo.txt", "The cat sat on the mat.\n".repeat(500)).write("word.txt", "cat");
     sandbox.write("empty.txt", "").write("marks.txt", "?!\n");
-    let same = &sandbox.rows("identify en=source.txt fr=source.txt")[0];
+    let (copy, notices) = sandbox.run("identify en=source.txt fr=source.txt");
+    assert!(copy[0]["verdict"] == "not parallel" && notices.contains("100% of source.txt and"), "{notices}");
+    let same = &sandbox.rows("identify en=source.txt en-GB=source.txt")[0];
     assert!(same["parallel"] == "true" && same["closeness"].parse::<f64>().unwrap() > 0.99);
     assert_eq!(same["max_correlation"], "1.0");
     for sides in ["en=echo.txt fr=echo.txt", "en=word.txt fr=source.txt"] {

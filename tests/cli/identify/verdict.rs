@@ -1,12 +1,28 @@
 //! Calibration, spans and closeness, on generated text whose answers are known.
 
-use crosslsa::identify::{Judgement, RunningText, Verdict, judge};
+use crosslsa::identify::{Analyzer, Judgement, RunningText, Verdict, judge};
+use crosslsa::{Monitor, Spec};
+use rand::RngExt;
 
 use super::translation;
 
+/// A text whose documents are `lines`, numbered from 1.
+fn running(tag: &str, lines: &[String]) -> RunningText {
+    let ids = Vec::from_iter((1..=lines.len()).map(|number| number.to_string()));
+    let documents = Vec::from_iter(ids.iter().zip(lines).map(|(id, line)| (&**id, &**line)));
+    let analyzer = Analyzer::new(&crosslsa::registry().build(&Spec::named("word")).unwrap(), tag);
+    RunningText::new(&documents, &analyzer, &Monitor::default()).unwrap()
+}
+
 fn compare(source: &[String], target: &[String]) -> Judgement {
-    let [source, target] = [source, target].map(|lines| RunningText::new(&lines.join("\n")));
-    judge(&source, &target, 0.01, 0)
+    judge(&running("qaa", source), &running("qab", target), 0.01, 0)
+}
+
+#[test]
+fn words_are_counted_with_and_without_spaces() {
+    assert_eq!(running("fr", &["L'eau bout à 99.9 degrés -- dit-on.".into()]).words(), 6);
+    // "wo xi huan he cha": 13 letters.
+    assert_eq!(running("zh", &["我喜欢喝茶。".into()]).words(), 2);
 }
 
 /// Whether the spans' first and last lines, source then target, are within three of `expected`.
@@ -98,6 +114,59 @@ fn duplicated_documents_neither_hide_nor_invent_a_translation() {
     let thrice = |lines: &[String]| [lines; 3].concat();
     assert!(compare(&thrice(&source), &thrice(&target)).closeness.unwrap().score > 0.9);
     assert_eq!(compare(&thrice(&source), &thrice(&other)).verdict, Verdict::NotParallel);
+}
+
+/// `lines` with the dirt that any two texts may have in common.
+fn soiled(lines: &[String], footer: &[String]) -> [Vec<String>; 4] {
+    let each =
+        |soil: &dyn Fn(usize, &String) -> String| (1..).zip(lines).map(|(n, line)| soil(n, line)).collect();
+    let time =
+        |seconds: usize| format!("00:{:02}:{:02},{:03}", seconds / 60, seconds % 60, seconds * 37 % 1000);
+    [
+        each(&|n, line| format!("Rule {n}. {line}")),
+        each(&|n, line| format!("{}:{} {line}", n / 30 + 1, n % 30 + 1)),
+        each(&|n, line| format!("{n}\n{} --> {}\n{line}", time(4 * n), time(4 * n + 3))),
+        lines.chunks(12).flat_map(|page| [page, footer].concat()).collect(),
+    ]
+}
+
+#[test]
+fn numbers_times_and_footers_neither_invent_nor_hide_a_translation() {
+    let footers = translation(10, 9);
+    let mut p_values = Vec::new();
+    for seed in 10..20 {
+        let ([source, target], [_, other]) = (translation(150, seed), translation(150, seed + 100));
+        let [targets, others] = [target, other].map(|lines| soiled(&lines, &footers[1]));
+        for (at, source) in soiled(&source, &footers[0]).iter().enumerate() {
+            assert!(compare(source, &targets[at]).closeness.unwrap().score > 0.85, "{at}");
+            p_values.push(compare(source, &others[at]).p_value);
+        }
+    }
+    assert_conservative(&p_values);
+}
+
+#[test]
+fn an_untranslated_passage_is_no_translation() {
+    let ([source, _], [_, other]) = (translation(200, 1), translation(200, 2));
+    let judgement = compare(&source, &[&other[..100], &source[100..150], &other[150..]].concat());
+    assert_eq!(judgement.verdict, Verdict::NotParallel);
+    assert!((0.2..0.3).contains(&judgement.untranslated), "{judgement:?}");
+}
+
+#[test]
+fn reports_in_one_template_are_parallel_only_if_they_are_filled_in_alike() {
+    let english = "Weekly report of the harbour.|We unloaded # crates from # boats, which is more than was planned.|\
+        Was anything lost?|The crew mended # nets.|Please send your questions to the master before the next tide!";
+    let indonesian = "Laporan mingguan pelabuhan.|Kami membongkar # peti dari # kapal, lebih banyak daripada rencana.|\
+        Adakah yang hilang?|Awak menambal # jala.|Silakan kirim pertanyaan kepada syahbandar sebelum air pasang!";
+    let reports = |template: &str, seed| {
+        let mut rng = crosslsa::kernels::seeded(seed);
+        let mut fill = |c: char| if c == '#' { rng.random_range(2..5000).to_string() } else { c.into() };
+        let lines = template.split('|').cycle().take(200);
+        Vec::from_iter(lines.map(|line| line.chars().map(&mut fill).collect::<String>()))
+    };
+    assert_eq!(compare(&reports(english, 1), &reports(indonesian, 1)).verdict, Verdict::Parallel);
+    assert_ne!(compare(&reports(english, 1), &reports(indonesian, 2)).verdict, Verdict::Parallel);
 }
 
 #[test]

@@ -5,12 +5,14 @@ use std::ops::Range;
 use crosslsa_core::Sparse;
 use crosslsa_text::RunningText;
 use crosslsa_text::on_both;
+use crosslsa_text::repeats::Role;
 use crosslsa_text::rows::{entries, stack};
-use crosslsa_text::running::Form;
+use crosslsa_text::spelling::{Key, keys};
 use foldhash::HashMap;
 
-use super::partners::links;
+use super::Bitext;
 use super::units::Sentence;
+use crate::lexicon;
 
 /// Sentences on each side of a word within which its local rate is measured.
 const NEIGHBOURHOOD: usize = 16;
@@ -18,6 +20,8 @@ const NEIGHBOURHOOD: usize = 16;
 const COMMONEST: f32 = 0.15;
 /// Like spellings are different words if one is this many times as common as the other.
 const MOST_UNEVEN: f32 = 3.0;
+/// Words of fewer letters sound alike by accident.
+const SHORTEST_NAME: f32 = 5.0;
 
 /// The anchors of one text.
 #[derive(Clone, Debug)]
@@ -31,47 +35,70 @@ pub(super) struct Anchors {
 
 /// What a word of one text and a word of the other can have in common.
 #[derive(PartialEq, Eq, Hash)]
-enum Key {
-    Spelling(u32),
-    Link(u32),
+enum Anchor {
+    Spelling(Key),
+    /// An entry of the lexicon, by index.
+    Entry(usize),
 }
 
 /// Numbers, names and cognates. Most like spellings are accidents, so little depends on each.
-pub(super) fn by_spelling(texts: [&RunningText; 2], sentences: &[Vec<Sentence>; 2]) -> [Anchors; 2] {
-    anchors(texts, sentences, 0.12, |_, form| form.spelling.map(Key::Spelling))
+pub(super) fn by_spelling(bitext: &Bitext) -> [Anchors; 2] {
+    anchors(bitext, 0.12, |side, word| spelling(bitext.texts[side], word))
 }
 
-/// The [`links`] that corresponding stretches teach, with like spellings for the words too rare for that.
-pub(super) fn by_position(
-    texts: [&RunningText; 2],
-    sentences: &[Vec<Sentence>; 2],
-    stretches: &[[Range<usize>; 2]],
-) -> [Anchors; 2] {
-    let links = links(texts, stretches);
-    anchors(texts, sentences, 0.4, |side, form| {
-        links[side][form.term as usize].map(Key::Link).or(form.spelling.map(Key::Spelling))
+/// The lexicon that corresponding `stretches` teach, with like spellings for the words too rare for that.
+pub(super) fn by_lexicon(bitext: &Bitext, stretches: &[[Range<usize>; 2]]) -> [Anchors; 2] {
+    let texts = bitext.texts;
+    let words =
+        |stretch: &[Range<usize>; 2]| [0, 1].map(|side| &texts[side].side.terms[stretch[side].clone()]);
+    let mut entries = texts.map(|text| vec![None; text.stems.count]);
+    for (entry, stems) in
+        lexicon::learn(texts.map(|text| &text.stems), stretches.iter().map(words)).into_iter().enumerate()
+    {
+        entries[0][stems[0]] = Some(entry);
+        entries[1][stems[1]] = Some(entry);
+    }
+    anchors(bitext, 0.4, |side, word| {
+        let entry = entries[side][texts[side].stems.of_word[word] as usize];
+        entry.map(Anchor::Entry).or_else(|| spelling(texts[side], word))
     })
+}
+
+fn spelling(text: &RunningText, word: usize) -> Option<Anchor> {
+    match keys(text.side.vocabulary.term(word)).next()? {
+        key @ Key::Digits(_) => Some(Anchor::Spelling(key)),
+        key @ Key::Sound(_) if text.word_letters[word] >= SHORTEST_NAME => Some(Anchor::Spelling(key)),
+        _ => None,
+    }
 }
 
 /// A translation keeps an anchor with probability `kept`; any sentence has it at its rate f.
 /// The likelihood ratio is then 1 − kept + kept / f when it is found and 1 − kept when it is not.
 fn anchors(
-    texts: [&RunningText; 2],
-    sentences: &[Vec<Sentence>; 2],
+    Bitext { texts, sentences, roles, .. }: &Bitext,
     kept: f32,
-    key: impl Fn(usize, &Form) -> Option<Key>,
+    key: impl Fn(usize, usize) -> Option<Anchor> + Sync,
 ) -> [Anchors; 2] {
     let mut numbers = HashMap::default();
-    let keys = [0, 1].map(|side| {
-        let mut number = |key: Key| {
+    let keys =
+        on_both(|side| Vec::from_iter((0..texts[side].side.vocabulary.len()).map(|word| key(side, word))));
+    let keys = keys.map(|keys| {
+        let mut number = |key: Anchor| {
             let new = numbers.len() as u32;
             *numbers.entry(key).or_insert(new)
         };
-        Vec::from_iter(texts[side].forms.iter().map(|form| key(side, form).map(&mut number)))
+        Vec::from_iter(keys.into_iter().map(|key| key.map(&mut number)))
     });
     let holdings = on_both(|side| {
-        let stretches = sentences[side].iter().map(|sentence| sentence.tokens.clone());
-        texts[side].incidence(stretches, &keys[side], numbers.len())
+        let row = |sentence: &Sentence| {
+            let tokens = sentence.tokens.clone().filter(|&token| roles[side][token] == Role::Text);
+            let mut row =
+                Vec::from_iter(tokens.filter_map(|token| keys[side][texts[side].side.terms[token] as usize]));
+            row.sort_unstable();
+            row.dedup();
+            row.into_iter().map(|key| (key, 1.0))
+        };
+        stack(sentences[side].iter().map(row), numbers.len())
     });
     let rates = holdings.each_ref().map(|holdings| {
         let mut counts = vec![0usize; numbers.len()];

@@ -8,13 +8,13 @@
 mod anchors;
 mod chains;
 mod extension;
-mod partners;
 mod score;
 mod search;
 mod units;
 
 use std::ops::Range;
 
+use crosslsa_text::repeats::Role;
 use crosslsa_text::{RunningText, on_both};
 
 use self::anchors::Anchors;
@@ -29,6 +29,8 @@ pub use self::units::Sentence;
 pub struct Bitext<'a> {
     /// The texts.
     pub texts: [&'a RunningText; 2],
+    /// The role of each of their tokens.
+    pub roles: [Vec<Role>; 2],
     /// The sentences of each.
     pub sentences: [Vec<Sentence>; 2],
     /// Whether the texts were given the other way round.
@@ -39,19 +41,21 @@ pub struct Bitext<'a> {
 impl<'a> Bitext<'a> {
     /// `seed` draws the decoys.
     pub fn new(mut texts: [&'a RunningText; 2], seed: u64) -> Self {
-        let mut sentences = units::sentences(texts);
+        let mut roles = RunningText::roles(texts);
+        let mut sentences = units::sentences(texts, &roles);
         let swapped = (sentences[0].len(), &texts[0].text) > (sentences[1].len(), &texts[1].text);
         if swapped {
             texts.reverse();
+            roles.reverse();
             sentences.reverse();
         }
-        Self { texts, sentences, swapped, seed }
+        Self { texts, roles, sentences, swapped, seed }
     }
 
     /// Aligns by lengths, closing marks and spellings alone. Returns how often chance gives as good a match
     /// as the best, and the chains that are significant at `alpha`.
     pub fn align(&self, alpha: f64) -> (f64, Vec<Vec<Bead>>) {
-        let spellings = anchors::by_spelling(self.texts, &self.sentences);
+        let spellings = anchors::by_spelling(self);
         let guesses =
             Vec::from_iter(self.length_ratios().into_iter().map(|ratio| self.features(&spellings, ratio)));
         let aligners = guesses.iter().map(|features| Aligner::new(features, &[], self.seed));
@@ -72,7 +76,7 @@ impl<'a> Bitext<'a> {
             let letters = stretches.iter().map(|stretch| self.texts[side].letters(stretch[side].clone()));
             letters.sum::<f32>().max(1.0)
         };
-        let anchors = anchors::by_position(self.texts, &self.sentences, stretches);
+        let anchors = anchors::by_lexicon(self, stretches);
         let features = self.features(&anchors, letters(1) / letters(0));
         Aligner::new(&features, &midpoints(rough), self.seed).chains(alpha)
     }

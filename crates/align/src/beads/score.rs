@@ -6,6 +6,7 @@
 use std::ops::{Index, Range};
 
 use crosslsa_core::Sparse;
+use crosslsa_text::repeats::Role;
 use crosslsa_text::rows::entries;
 use pulp::{Scalar, Simd};
 
@@ -30,6 +31,10 @@ pub(super) const SKIP: f32 = -2.0;
 const LENGTH_OFFSET: f32 = 25.0;
 /// The scale of the Laplace distribution of a translation's log length about its source's.
 const LENGTH_SPREAD: f32 = 0.1;
+/// Every sentence that is no evidence is given this length and rarity. So any two score a little below 0, but
+/// for what is filled into them.
+const FORMULA_LETTERS: f32 = 60.0;
+const FORMULA_RARITY: f32 = 0.3;
 /// How often a translation copies the closing mark rather than drawing one by chance.
 const ENDING_KEPT: f32 = 0.6;
 /// The most that anchors add to one bead: the words of a name or a quotation are not independent.
@@ -154,14 +159,24 @@ impl<'a> Features<'a> {
         let order: Vec<usize> = order.into_iter().collect();
         let mut runs: [Run<Vec<f32>>; WIDEST] = Default::default();
         for end in 0..=order.len() {
-            let (mut letters, mut anchors) = (0.0, 0);
+            let mut letters = 0.0;
+            let mut own_letters = 0.0;
+            let mut anchors = 0;
             for (extra, runs) in runs.iter_mut().enumerate() {
                 if let Some(first) = end.checked_sub(extra + 1) {
-                    letters += self.sentences[order[first]].letters;
+                    let sentence = &self.sentences[order[first]];
+                    letters += sentence.letters;
+                    own_letters += if sentence.role == Role::Text { sentence.letters } else { 0.0 };
                     anchors += entries(&self.anchors.weights, order[first]).len();
                 }
                 let length = log_length(self.scale * letters);
-                let rarity = if end > extra { self.rarity[extra].of(length) } else { f32::NEG_INFINITY };
+                let (length, rarity) = if end <= extra {
+                    (length, f32::NEG_INFINITY)
+                } else if 2.0 * own_letters > letters {
+                    (length, self.rarity[extra].of(length))
+                } else {
+                    (log_length(FORMULA_LETTERS * (extra + 1) as f32), FORMULA_RARITY)
+                };
                 runs.length.push(length / LENGTH_SPREAD);
                 runs.rarity.push((rarity + (1.0 - ENDING_KEPT).ln()) / 2.0);
                 runs.penalty.push(self.anchors.penalty * anchors as f32 / 2.0);

@@ -203,6 +203,7 @@ impl<S: Simd> Part<S> {
 
 #[cfg(test)]
 mod tests {
+    use crosslsa_text::repeats::Role;
     use rand::RngExt;
 
     use super::super::anchors::Anchors;
@@ -215,8 +216,12 @@ mod tests {
     #[test]
     fn a_copy_is_found_across_two_blocks_with_the_score_of_its_beads() {
         let (rng, count) = (&mut crosslsa_kernels::seeded(0), BLOCK + 100);
-        let sentence =
-            |_| Sentence { tokens: 0..0, letters: rng.random_range(10.0..300.0), ending: Ending::Stop };
+        let sentence = |_| Sentence {
+            tokens: 0..0,
+            letters: rng.random_range(10.0..300.0),
+            ending: Ending::Stop,
+            role: Role::Text,
+        };
         let sentences = Vec::from_iter((0..count).map(sentence));
         let weights = stack((0..count as u32).map(|at| [(at % 1000, 3.0)].into_iter()), 1000);
         let anchors = Anchors { weights, penalty: 0.5 };

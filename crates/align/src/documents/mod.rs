@@ -5,10 +5,8 @@
 
 mod collection;
 mod features;
-mod length;
 mod profile;
 
-pub use self::collection::{Collection, Document, LIMIT};
+pub use self::collection::{Collection, Document, LIMIT, fit_lengths};
 pub use self::features::SharedFeatures;
-pub use self::length::Lengths;
 pub use self::profile::{Sheet, Spot, reach};

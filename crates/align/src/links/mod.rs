@@ -27,7 +27,8 @@ mod side;
 
 use crosslsa_core::{Error, Monitor, Result, Sparse, memory};
 use crosslsa_text::EncodedSide;
-use crosslsa_text::spelling::{Stems, prefix};
+use crosslsa_text::repeats::distinct_pairs;
+use crosslsa_text::spelling::Stems;
 
 use self::chain::Path;
 use self::lattice::{Lattice, Stretch};
@@ -39,14 +40,15 @@ use self::side::Side;
 const ROUNDS: usize = 3;
 /// From this many target tokens on, a segment's diagonal is too poor a first guess.
 const BOOK: usize = 2000;
-/// The letters that stand for a word's stem.
-const STEM: usize = 4;
 
 /// Learns a dictionary from two sides of one corpus, whose segments may be sentences or whole documents.
+/// A pair of segments counts once, however often it is repeated.
 ///
 /// The result is CSR, with a row for each source term and a column for each target term. A row holds the
 /// term's translations, and its scores sum to less than 1.
 pub fn dictionary(source: &EncodedSide, target: &EncodedSide, monitor: &Monitor) -> Result<Sparse> {
+    let distinct = distinct_pairs([source, target]);
+    let [source, target] = distinct.as_ref().map_or([source, target], |sides| sides.each_ref());
     let (source, target) = rayon::join(|| Side::new(source), || Side::new(target));
     let [evidence] = evidence::gather(&link(&source, &target, monitor)?);
     Ok(ranking::rank(evidence, &source, &target))
@@ -54,6 +56,8 @@ pub fn dictionary(source: &EncodedSide, target: &EncodedSide, monitor: &Monitor)
 
 /// What [`dictionary`] learns, and the dictionary from `target` to `source` that the same links give.
 pub fn dictionaries(source: &EncodedSide, target: &EncodedSide, monitor: &Monitor) -> Result<[Sparse; 2]> {
+    let distinct = distinct_pairs([source, target]);
+    let [source, target] = distinct.as_ref().map_or([source, target], |sides| sides.each_ref());
     let (source, target) = rayon::join(|| Side::new(source), || Side::new(target));
     let [forward, backward] = evidence::gather(&link(&source, &target, monitor)?);
     Ok([ranking::rank(forward, &source, &target), ranking::rank(backward, &target, &source)])
@@ -80,7 +84,7 @@ fn link<'a>(source: &'a Side, target: &'a Side, monitor: &Monitor) -> Result<Lat
     memory::ensure_fits(bytes as f64, "aligning this corpus", "use a part of it")?;
 
     let words = source.vocabulary.iter().chain(target.vocabulary.iter());
-    let stems = Stems::number(words.map(|word| prefix(word, STEM)));
+    let stems = Stems::new(words);
     let stems = stems.of_word.split_at(source.vocabulary.len());
     let (source_side, target_side) = ((source, stems.0), (target, stems.1));
     let (lattice, scores) =

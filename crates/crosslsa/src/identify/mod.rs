@@ -38,6 +38,6 @@ impl Engine {
         options: Options,
         settings: &Settings,
     ) -> Result<Identification> {
-        identify(corpora, &self.pipeline(settings)?, options)
+        identify(corpora, &self.registry.build(&Spec::named("word"))?, &self.pipeline(settings)?, options)
     }
 }

@@ -71,6 +71,14 @@ impl Recorded {
         if *loaded != self.version {
             return Err(Error::in_file(path, format!("{needs}, but version {loaded} is loaded")));
         }
-        component.build(&self.spec).map_err(|cause| Error::in_file(path, cause))
+        let mut spec = self.spec.clone();
+        // A spec is saved with every parameter, so one that lacks these is from before the rules that they turn off.
+        for key in ["codes", "variants"] {
+            let has_it = component.description.parameters.iter().any(|parameter| parameter.name == key);
+            if !self.plugin && has_it && spec.settings.iter().all(|(other, _)| other != key) {
+                spec = spec.with(key, true);
+            }
+        }
+        component.build(&spec).map_err(|cause| Error::in_file(path, cause))
     }
 }

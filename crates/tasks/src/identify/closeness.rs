@@ -2,6 +2,7 @@
 
 use crosslsa_align::beads::Bead;
 use crosslsa_align::beads::Sentence;
+use crosslsa_text::repeats::Role;
 use crosslsa_text::statistics::mean_and_variance;
 
 /// The texts are cut into this many batches, long enough to be taken as independent.
@@ -27,7 +28,14 @@ impl Closeness {
         for (side, sentences) in sentences.into_iter().enumerate() {
             let mut matched = vec![0.0; sentences.len()];
             for bead in chains.iter().flatten() {
-                matched[bead.sentences[side].clone()].fill(1.0 / (1.0 + f64::from(-bead.score).exp()));
+                for at in bead.sentences[side].clone() {
+                    matched[at] = match sentences[at].role {
+                        Role::Text => 1.0 / (1.0 + f64::from(-bead.score).exp()),
+                        // Its score is no evidence, but it stands where the rest puts it.
+                        Role::Formula | Role::Counter => 1.0,
+                        Role::Copy => 0.0,
+                    };
+                }
             }
             let total: f64 = sentences.iter().map(|sentence| f64::from(sentence.letters)).sum();
             let mut start = 0.0;
@@ -66,6 +74,7 @@ mod tests {
                     tokens: 0..0,
                     letters: rng.random_range(10.0..200.0),
                     ending: Ending::Stop,
+                    role: Role::Text,
                 });
                 beads.extend(kept.then_some(Bead { sentences: [at..at + 1, at..at + 1], score: 20.0 }));
             }

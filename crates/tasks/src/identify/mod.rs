@@ -16,16 +16,20 @@ mod structure;
 mod tables;
 mod verdict;
 
-use crosslsa_core::{Corpus, Dense, Error, Result, Segment};
+use crosslsa_core::{Corpus, Dense, Error, Instance, Result, Segment, Tokenizer};
 use crosslsa_space::Pipeline;
-pub use crosslsa_text::RunningText;
+pub use crosslsa_text::{Analyzer, RunningText};
 use rayon::prelude::*;
 
+use crate::texts::doubt_language;
 pub use closeness::Closeness;
 pub use mates::{MATE_THRESHOLD, Mate, Spaces};
 pub use spans::{Span, Stretch};
 pub use tables::Show;
 pub use verdict::{Judgement, TERMS_TO_RULE_OUT, Verdict, WORDS_TO_RULE_OUT, judge};
+
+/// So much untranslated text is worth a notice.
+const NOTABLE: f64 = 0.05;
 
 /// How texts are compared, beyond the pipeline that builds the paper's spaces.
 #[derive(Clone, Copy, Debug)]
@@ -95,8 +99,14 @@ pub struct Identification {
     pub comparisons: Vec<Comparison>,
 }
 
-/// Compares every two texts. Each language of each of `corpora` is one running text.
-pub fn identify(corpora: Vec<Corpus>, pipeline: &Pipeline, options: Options) -> Result<Identification> {
+/// Compares every two texts. Each language of each of `corpora` is one running text, which `words` cuts for the
+/// verdict. `pipeline` builds the paper's spaces.
+pub fn identify(
+    corpora: Vec<Corpus>,
+    words: &Instance<dyn Tokenizer>,
+    pipeline: &Pipeline,
+    options: Options,
+) -> Result<Identification> {
     if !(options.alpha > 0.0 && options.alpha < 1.0) {
         return Err(Error::invalid(format!("alpha must lie between 0 and 1, not {}", options.alpha)));
     }
@@ -113,16 +123,18 @@ pub fn identify(corpora: Vec<Corpus>, pipeline: &Pipeline, options: Options) -> 
         places.extend((0..corpus.languages().len()).map(|side| (segments.len(), side)));
         segments.push(corpus.collect::<Result<_>>()?);
     }
-    let join = |(corpus, side): (usize, usize)| {
-        RunningText::from_documents(
-            segments[corpus].iter().map(|segment| (&segment.id, &segment.texts[side])),
-        )
+    let join = |((corpus, side), (language, _)): ((usize, usize), &(String, String))| {
+        let documents = segments[corpus].iter().map(|segment| (&*segment.id, &*segment.texts[side]));
+        RunningText::new(&Vec::from_iter(documents), &Analyzer::new(words, language), &pipeline.monitor)
     };
-    let running: Vec<RunningText> = places.into_par_iter().map(join).collect();
+    let running: Vec<RunningText> = places.into_par_iter().zip(&sides).map(join).collect::<Result<_>>()?;
     let words: Vec<usize> = running.iter().map(RunningText::words).collect();
     if let Some(empty) = words.iter().position(|&words| words == 0) {
         let (language, origin) = &sides[empty];
         return Err(Error::in_file(origin, format!("the {language} side has no words")));
+    }
+    for ((language, origin), text) in sides.iter().zip(&running) {
+        doubt_language(origin, language, &[&text.text], &pipeline.monitor);
     }
     let aligned = if options.aligned { segments.pop() } else { None };
     drop(segments);
@@ -134,6 +146,16 @@ pub fn identify(corpora: Vec<Corpus>, pipeline: &Pipeline, options: Options) -> 
         Ok(Comparison { source, target, judgement, mates: Vec::new() })
     };
     let mut comparisons: Vec<Comparison> = pairs.into_par_iter().map(compare).collect::<Result<_>>()?;
+
+    for Comparison { source, target, judgement, .. } in &comparisons {
+        if judgement.untranslated >= NOTABLE {
+            let (share, source, target) =
+                (100.0 * judgement.untranslated, &sides[*source].1, &sides[*target].1);
+            pipeline.monitor.notice(format!(
+                "{share:.0}% of {source} and {target} is the same untranslated text, which is no evidence"
+            ));
+        }
+    }
 
     let passages = aligned.unwrap_or_else(|| passages::cut(&running));
     // The spaces need more memory than anything else, so the tokens make room for them.

@@ -66,7 +66,7 @@ impl Stretch {
         let word = |token| text.words_before(token).round() as usize;
         Self {
             words: word(tokens.start)..word(tokens.end),
-            documents: [start, end - 1].map(|byte| text.document_at(byte).to_owned()),
+            documents: [start, end.max(start + 1) - 1].map(|byte| text.document_at(byte).to_owned()),
             opening: one_line(&body[..head]),
             closing: one_line(&body[tail..]),
         }

@@ -7,10 +7,12 @@ use std::array::from_fn;
 use std::iter::successors;
 use std::ops::Range;
 
+use crosslsa_align::beads::Bitext;
 use crosslsa_align::significance::{Chance, DECOYS, decoy_order};
 use crosslsa_kernels::seeded;
 use crosslsa_text::RunningText;
 use crosslsa_text::on_both;
+use crosslsa_text::repeats::Role;
 use rayon::prelude::*;
 
 const PIECES: usize = 64;
@@ -25,13 +27,13 @@ const LEAST_SCALE: f64 = 0.5;
 type Orders = [f32; DECOYS + 1];
 
 /// The p-value of the best straight line between two texts, and the pieces that it pairs.
-pub(super) fn compare(texts: [&RunningText; 2], seed: u64) -> (f64, Vec<[Range<usize>; 2]>) {
+pub(super) fn compare(Bitext { texts, roles, .. }: &Bitext, seed: u64) -> (f64, Vec<[Range<usize>; 2]>) {
     let count = (texts[0].words().min(texts[1].words()) / FEWEST_PIECE_WORDS).min(PIECES);
     if count < 2 * DRIFT {
         return (1.0, Vec::new());
     }
     let pieces = on_both(|side| texts[side].pieces(count));
-    let [source, target] = on_both(|side| residuals(cosines(texts[side], &pieces[side])));
+    let [source, target] = on_both(|side| residuals(cosines(texts[side], &roles[side], &pieces[side])));
     let mut rng = seeded(seed);
     let mut orders: Vec<_> =
         (0..DECOYS).map(|_| decoy_order(0..count, count.div_ceil(4), &mut rng)).collect();
@@ -73,17 +75,16 @@ fn agreement(source: &[Vec<f32>], targets: &[Vec<Orders>], line: &[(usize, usize
 }
 
 /// Cosines between the pieces' sets of terms, weighted by inverse document frequency.
-fn cosines(text: &RunningText, pieces: &[Range<usize>]) -> Vec<Vec<f32>> {
+fn cosines(text: &RunningText, roles: &[Role], pieces: &[Range<usize>]) -> Vec<Vec<f32>> {
     const { assert!(PIECES <= u64::BITS as usize) };
-    let mut places = vec![0u64; text.terms];
+    let mut places = vec![0u64; text.stems.count];
     for (index, piece) in pieces.iter().enumerate() {
-        text.tokens[piece.clone()]
-            .iter()
-            .for_each(|token| places[text.forms[token.form as usize].term as usize] |= 1 << index);
+        let stems = text.stems.of(&text.side.terms[piece.clone()]).zip(&roles[piece.clone()]);
+        stems.filter(|(_, role)| **role == Role::Text).for_each(|(stem, _)| places[stem] |= 1 << index);
     }
     let count = pieces.len();
     let mut gram = vec![vec![0.0; count]; count];
-    for places in places {
+    for places in places.into_iter().filter(|&places| places != 0) {
         let members = || {
             let rests = successors(Some(places), |rest| Some(rest & rest.wrapping_sub(1)));
             rests.take_while(|&rest| rest != 0).map(|rest| rest.trailing_zeros() as usize)

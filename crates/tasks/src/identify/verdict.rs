@@ -4,6 +4,7 @@ use std::fmt;
 
 use crosslsa_align::beads::{Bitext, extent};
 use crosslsa_text::RunningText;
+use crosslsa_text::repeats::Role;
 
 use super::closeness::Closeness;
 use super::spans::Span;
@@ -50,6 +51,8 @@ pub struct Judgement {
     pub sentence_p_value: f64,
     /// The p-value of the structure test alone.
     pub structure_p_value: f64,
+    /// The share of the tokens of both texts that the other has word for word, and that are no evidence.
+    pub untranslated: f64,
     /// Present when sentences of parallel texts could be aligned.
     pub closeness: Option<Closeness>,
     /// The stretches that correspond, in the source's order.
@@ -59,12 +62,14 @@ pub struct Judgement {
 /// Judges two texts at the significance level `alpha`; `seed` draws the decoys.
 pub fn judge(source: &RunningText, target: &RunningText, alpha: f64, seed: u64) -> Judgement {
     let words = source.words().min(target.words());
-    let enough = words >= WORDS_TO_RULE_OUT && source.terms.min(target.terms) >= TERMS_TO_RULE_OUT;
+    let enough =
+        words >= WORDS_TO_RULE_OUT && source.stems.count.min(target.stems.count) >= TERMS_TO_RULE_OUT;
     let mut judgement = Judgement {
         verdict: if enough { Verdict::NotParallel } else { Verdict::TooShort },
         p_value: 1.0,
         sentence_p_value: 1.0,
         structure_p_value: 1.0,
+        untranslated: 0.0,
         closeness: None,
         spans: Vec::new(),
     };
@@ -72,8 +77,10 @@ pub fn judge(source: &RunningText, target: &RunningText, alpha: f64, seed: u64) 
         return judgement;
     }
     let pair = Bitext::new([source, target], seed);
+    let copies = pair.roles.iter().flatten().filter(|&&role| role == Role::Copy).count();
+    judgement.untranslated = copies as f64 / (source.tokens.len() + target.tokens.len()) as f64;
     let (sentence_p_value, rough) = pair.align(alpha);
-    let (structure_p_value, line) = structure::compare(pair.texts, seed);
+    let (structure_p_value, line) = structure::compare(&pair, seed);
     judgement.sentence_p_value = sentence_p_value;
     judgement.structure_p_value = structure_p_value;
     // Weighted Bonferroni, which holds however the two tests depend on each other.

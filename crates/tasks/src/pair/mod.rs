@@ -12,7 +12,7 @@ mod accept;
 mod prepare;
 mod rounds;
 
-use crosslsa_core::{Dense, Error, Monitor, Result, Table, row};
+use crosslsa_core::{Corpus, Dense, Error, Monitor, Result, Segment, Table, row};
 use crosslsa_index::Guide;
 use crosslsa_kernels::normalize_rows;
 use crosslsa_space::{Pipeline, Space};
@@ -52,8 +52,7 @@ pub struct Pairing {
 
 /// Pairs the documents of two sides, as cut into words by `pipeline`. A `space` adds its own evidence.
 pub fn pair(input: [Texts; 2], pipeline: &Pipeline, space: Option<&Space>) -> Result<Pairing> {
-    let (a, b) = (prepare(&input[0], pipeline)?, prepare(&input[1], pipeline)?);
-    let (sides, copies) = ([a.0, b.0], [a.1, b.1]);
+    let (sides, distinct) = prepare(&input, pipeline)?;
     if let Some(lone) = sides.iter().position(|side| side.documents.len() == 1) {
         let cause = "there is only one distinct document, and pairing learns from a collection; \
                      `identify` judges two single texts, and `search` looks one up with a model";
@@ -66,7 +65,7 @@ pub fn pair(input: [Texts; 2], pipeline: &Pipeline, space: Option<&Space>) -> Re
                 fold(
                     space,
                     &input[side].language,
-                    &Vec::from_iter(copies[side].iter().map(|at| &input[side].texts[at[0]])),
+                    &Vec::from_iter(distinct[side].iter().map(|it| &it.text)),
                     monitor,
                 )
             };
@@ -81,7 +80,7 @@ pub fn pair(input: [Texts; 2], pipeline: &Pipeline, space: Option<&Space>) -> Re
     let mut pairs = Vec::new();
     for winner in &verdict.winners[..accepted] {
         let (documents, score) = (winner.candidate.documents, winner.candidate.score);
-        let [sources, targets] = [0, 1].map(|side| &copies[side][documents[side]]);
+        let [sources, targets] = [0, 1].map(|side| &distinct[side][documents[side]].positions);
         pairs.extend(sources.iter().zip(targets).map(|(&source, &target)| Pair { source, target, score }));
     }
     pairs.sort_unstable_by_key(|pair| pair.source);
@@ -116,6 +115,17 @@ impl Pairing {
     pub fn texts(&self) -> impl Iterator<Item = [&str; 2]> {
         let [sources, targets] = &self.sides;
         self.pairs.iter().map(|pair| [&*sources.texts[pair.source], &*targets.texts[pair.target]])
+    }
+
+    /// The pairs as a corpus, with their accelerators and inline codes.
+    pub fn corpus(&self) -> Corpus {
+        let segments = (1usize..).zip(&self.pairs).map(|(number, pair)| {
+            let mut segment = Segment { id: number.to_string(), ..self.sides[0].segment(pair.source) };
+            segment.extend(self.sides[1].segment(pair.target));
+            Ok(segment)
+        });
+        let sides = self.sides.iter().map(|side| (side.language.clone(), side.origin.clone()));
+        Corpus::new(sides, Vec::from_iter(segments).into_iter())
     }
 
     /// What was found, in a sentence.

@@ -1,6 +1,6 @@
 //! The bootstrap: pairs teach a dictionary, and the dictionary finds more pairs.
 
-use crosslsa_align::documents::{Collection, Lengths, SharedFeatures};
+use crosslsa_align::documents::{Collection, SharedFeatures, fit_lengths};
 use crosslsa_align::lexicon::{Example, FOLDS, drift, learn_in_folds};
 use crosslsa_core::{Monitor, Result};
 use crosslsa_index::Guide;
@@ -57,7 +57,7 @@ impl Rounds<'_> {
     ) -> Result<Verdict> {
         let sides = self.sides;
         let sizes = sides.each_ref().map(|side| side.documents.len());
-        let lengths = Lengths::fit(sides, pairs);
+        let lengths = fit_lengths(sides, pairs);
         let teachers = self.affordable(pairs);
         let examples = teachers.iter().map(|pair| Example {
             words: [0, 1].map(|side| &sides[side].documents[pair[side]].words[..]),

@@ -17,6 +17,7 @@ pub use self::ranking::Ranking;
 use crate::Texts;
 use crate::comparison::{Folding, Wording, expansion, glossaries};
 use crate::named::named;
+use crate::texts::doubt_language;
 
 /// The first pass looks at every dimension, and at all but the lightest grams.
 const EFFORT: Effort = Effort { dimensions: usize::MAX, grams: 64 };
@@ -84,7 +85,12 @@ pub fn search(
         comparison.score(&mut lists).map(|()| lists)
     };
     let mut lists = match options.method {
-        Method::Lsa => find(comparison)?,
+        Method::Lsa => {
+            for side in [&queries, &documents] {
+                doubt_language(&side.origin, &side.language, &side.texts, &words.monitor);
+            }
+            find(comparison)?
+        }
         Method::Hybrid => {
             let wordings = [
                 Wording::new(space, words, sides[0], &queries.texts, &queries.origin)?,

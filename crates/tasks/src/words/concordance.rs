@@ -81,7 +81,7 @@ impl StoredCorpus {
         let mut ends = vec![0];
         for Segment { texts, .. } in &*self.segments {
             if texts.iter().any(|text| text.len() > LONGEST) {
-                passages.extend(cut(&texts[side]));
+                passages.extend(cut(&texts[side], &analyzer.language.tag));
             } else {
                 passages.push(&*texts[side]);
             }
@@ -95,8 +95,8 @@ impl StoredCorpus {
 }
 
 /// The sentences of `text`. One that is too long to show is cut again, at a space if it has any.
-fn cut(text: &str) -> impl Iterator<Item = &str> {
-    sentences::split(text).flat_map(|(sentence, _)| {
+fn cut<'a>(text: &'a str, tag: &str) -> impl Iterator<Item = &'a str> {
+    sentences::split(text, tag).into_iter().flat_map(|(sentence, _)| {
         let mut length = 0;
         sentence.split_inclusive(move |letter: char| {
             length += letter.len_utf8();
@@ -113,7 +113,7 @@ mod tests {
 
     #[test]
     fn text_without_sentence_marks_is_cut_all_the_same() {
-        assert_eq!(Vec::from_iter(cut("Dr. Sari paid. It sank")), ["Dr. Sari paid. ", "It sank"]);
-        assert!(cut(&"字".repeat(5000)).all(|piece| piece.len() <= LONGEST + 3));
+        assert_eq!(Vec::from_iter(cut("Dr. Sari paid. It sank", "en")), ["Dr. Sari paid. ", "It sank"]);
+        assert!(cut(&"字".repeat(5000), "zh").all(|piece| piece.len() <= LONGEST + 3));
     }
 }

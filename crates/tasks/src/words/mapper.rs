@@ -1,15 +1,18 @@
 //! One fitted method, from the words of one language to those of another.
 
 use crosslsa_align::links;
+use crosslsa_align::parting::Rows;
 use crosslsa_core::{Corpus, Dense, Error, Monitor, Result, Sparse};
 use crosslsa_kernels::{Hit, TopN, nearest, normalize_rows};
 use crosslsa_space::{Encoded, Pipeline, Space, Weighted};
+use crosslsa_text::on_both;
 use crosslsa_text::rows::entries;
 use rayon::prelude::*;
 
 use super::cooccurrence::Cooccurrence;
 use super::rare::drop_rare;
 use super::{Direction, Method, WordList};
+use crate::aligned::ensure_aligned;
 
 /// Source words between two reports of progress.
 const BLOCK: usize = 32_768;
@@ -37,6 +40,8 @@ enum Scorer {
 impl Mapper {
     /// Reads `corpus` and fits `method` to it.
     pub fn fit(pipeline: &Pipeline, corpus: Corpus, method: Method, direction: Direction) -> Result<Self> {
+        let origins = corpus.sides();
+        let origins = direction.sides().map(|side| &origins[side]);
         let weighted = |corpus| {
             let counted = pipeline.count(corpus)?;
             if counted.documents.len() < 2 {
@@ -44,10 +49,19 @@ impl Mapper {
                     "`{method}` compares words across documents, and the corpus has only one; use the method `align`"
                 )));
             }
+            let sides = direction.sides().map(|side| &counted.sides[side]);
+            let rows = on_both(|side| Rows::of_counts(&sides[side].counts, &sides[side].vocabulary));
+            ensure_aligned(&rows, origins, &counted.documents, &pipeline.monitor)?;
             pipeline.weigh(counted)
         };
         match method {
-            Method::Align => Self::aligned(pipeline, pipeline.encode(corpus)?, direction),
+            Method::Align => {
+                let encoded = pipeline.encode(corpus)?;
+                let rows = on_both(|side| Rows::of_segments(&encoded.sides[direction.sides()[side]]));
+                ensure_aligned(&rows, origins, &encoded.segments, &pipeline.monitor)?;
+                drop(rows);
+                Self::aligned(pipeline, encoded, direction)
+            }
             Method::Lsa => Ok(Self::lsa(&pipeline.fit(weighted(corpus)?)?, direction)),
             Method::Freq => Ok(Self::freq(&weighted(corpus)?, direction)),
             Method::Mi => Ok(Self::shared(&weighted(corpus)?, direction, Cooccurrence::mutual_information)),

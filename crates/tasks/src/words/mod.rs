@@ -12,7 +12,6 @@ mod rare;
 mod translations;
 mod word_list;
 
-pub use crosslsa_align::links::dictionaries as align_both_ways;
 use crosslsa_core::{Error, Result};
 use crosslsa_space::find_language;
 

@@ -6,4 +6,4 @@ mod stems;
 
 pub use self::cognates::{Bigrams, Key, keys, mark};
 pub use self::roman::{romanise, sound};
-pub use self::stems::{Stems, is_form_of, nearest_form, prefix};
+pub use self::stems::{Stems, is_form_of, nearest_form};

@@ -8,12 +8,19 @@ use foldhash::HashMap;
 const SHORTEST_STEM: usize = 4;
 const LONGEST_ENDING: usize = 3;
 
-/// The first `letters` characters of `word`, or all of a shorter one.
-pub fn prefix(word: &str, letters: usize) -> &str {
-    word.char_indices().nth(letters).map_or(word, |(end, _)| &word[..end])
+/// The characters of a word that are its stem. Four do as well for word links, and worse for `pair`.
+const STEM: usize = 5;
+
+/// The stem of `word`. One with a digit stays whole: numbers that start alike are no forms of each other.
+fn stem(word: &str) -> &str {
+    match word.char_indices().nth(STEM) {
+        Some((end, _)) if !word.contains(char::is_numeric) => &word[..end],
+        _ => word,
+    }
 }
 
 /// The stem of each word of a vocabulary, as a number.
+#[derive(Debug)]
 pub struct Stems {
     /// For each word, from 0 in order of first appearance.
     pub of_word: Vec<u32>,
@@ -22,10 +29,10 @@ pub struct Stems {
 }
 
 impl Stems {
-    /// Numbers `stems`, one for each word.
-    pub fn number<'a>(stems: impl Iterator<Item = &'a str>) -> Self {
+    /// The stems of `words`.
+    pub fn new<'a>(words: impl Iterator<Item = &'a str>) -> Self {
         let mut known = HashMap::default();
-        let numbers = stems.map(|stem| {
+        let numbers = words.map(stem).map(|stem| {
             let new = known.len() as u32;
             *known.entry(stem).or_insert(new)
         });
@@ -74,9 +81,10 @@ mod tests {
 
     #[test]
     fn stems_are_counted_in_letters_not_bytes() {
-        let stems = ["книга", "book", "книги", "кнут", "books"].map(|word| prefix(word, 4));
-        let stems = Stems::number(stems.into_iter());
-        assert_eq!((stems.of_word, stems.count), (vec![0, 1, 0, 2, 1], 3));
+        let stems = Stems::new(
+            ["книгами", "bookcase", "книгах", "книжка", "bookcases", "100001", "100002"].into_iter(),
+        );
+        assert_eq!((stems.of_word, stems.count), (vec![0, 1, 0, 2, 1, 3, 4], 5));
     }
 
     #[test]
