@@ -75,15 +75,15 @@ def added_mebibytes(name: str, matrix: sp.csr_matrix, rank: int) -> float:
 def centred(path: str, rank: int) -> None:
     matrix = sp.load_npz(path).tocsr().astype(np.float64).sorted_indices()
     calls = [partial(call, matrix, rank) for call in CENTRED.values()]
-    times = np.min([[timeit.timeit(call, number=1) for call in calls] for _ in range(ROUNDS)], axis=0)
+    timers = [timeit.Timer(call, timer=time.process_time) for call in calls]
+    times = np.min([[timer.timeit(1) for timer in timers] for _ in range(ROUNDS)], axis=0)
     # Each in a new process, which has no freed memory to use again.
     with multiprocessing.get_context("spawn").Pool(1, maxtasksperchild=1) as pool:
         peaks = [pool.apply(added_mebibytes, (name, matrix, rank)) for name in CENTRED]
-    print(f"\n| {Path(path).stem}, k = {rank} | Time | Added peak memory |\n{'|---' * 3}|")
+    print(f"\n| {Path(path).stem}, k = {rank} | Processor time | Added peak memory |\n{'|---' * 3}|")
     for name, seconds, peak in zip(CENTRED, times, peaks, strict=True):
-        print(
-            f"| {name} | {seconds:.3f} s ({seconds / times[0]:.2f}) | {peak:.0f} MiB ({peak / peaks[0]:.2f}) |"
-        )
+        memory = f"{peak:.0f} MiB ({peak / peaks[0]:.2f})"
+        print(f"| {name} | {seconds:.3f} s ({seconds / times[0]:.2f}) | {memory} |")
 
 
 def tiny(rows: int, columns: int, rank: int, density: float) -> None:

@@ -30,25 +30,23 @@ class TruncatedSVD(decomposition.TruncatedSVD):
             raise ValueError(f"n_components({self.n_components}) must be <= n_features({features}).")
         if self.n_components == features and self.algorithm == "arpack":
             raise ValueError(
-                f"with algorithm='arpack', n_components({self.n_components}) must be < n_features({features}); "
+                f"with algorithm='arpack', n_components must be < n_features({features}); "
                 "for all of them at full precision, give algorithm='randomized' and n_iter=100"
             )
-        scores, values, v, _, squares = run(
+        fit = run(
             _native.fit,
             stored(X),
-            scores=True,
-            rank=min(self.n_components, samples),
+            k=min(self.n_components, samples),
             tol=min(self.tol, 1) if self.algorithm == "arpack" else _tolerance_of(self.n_iter),
             seed=_seed(self.random_state),
         )
-        assert scores is not None
-        variances = scores.var(axis=0, dtype=np.float64)
-        self.components_ = v.T
-        self.singular_values_ = values.astype(v.dtype)
-        self.explained_variance_ = variances.astype(v.dtype)
+        dtype = fit["v"].dtype
+        self.components_ = fit["v"].T
+        self.singular_values_ = fit["values"].astype(dtype)
+        self.explained_variance_ = (fit["squares"] / samples).astype(dtype)
         # Rows that are all alike have no variance to explain.
-        self.explained_variance_ratio_ = (variances * (samples / squares if squares else 0)).astype(v.dtype)
-        return scores
+        self.explained_variance_ratio_ = (fit["squares"] / (fit["total_squares"] or np.inf)).astype(dtype)
+        return fit["scores"]
 
     def transform(self, X: Any) -> Any:
         """The coordinates of `X` along the components."""
@@ -62,19 +60,17 @@ class PCA(decomposition.PCA):
     fastest backend is run to it. `svd_solver="full"` and `"covariance_eigh"` ask for all that float64 can
     give, `"arpack"` for a per-vector error of `tol`, and `"randomized"` for 1e-3, or ten times less for every
     5 of `iterated_power` above 5. `"auto"` is `"randomized"` for a few components of a large matrix, and else
-    `"full"`. `copy`, `n_oversamples` and `power_iteration_normalizer` are accepted and have no effect.
+    `"full"`. `copy` and `power_iteration_normalizer` are accepted and have no effect.
     """
 
     def fit(self, X: Any, y: object = None) -> Self:
         """Fits the components to `X`."""
-        self._decompose(X, with_scores=False)
+        self._decompose(X)
         return self
 
     def fit_transform(self, X: Any, y: object = None) -> Floats:
         """Fits the components to `X`, and returns its coordinates along them."""
-        scores = self._decompose(X, with_scores=True)
-        assert scores is not None
-        scores = scores[:, : self.n_components_]
+        scores = self._decompose(X)
         if self.whiten:
             scores /= np.maximum(np.sqrt(self.explained_variance_), np.finfo(scores.dtype).eps)
         return scores
@@ -83,38 +79,42 @@ class PCA(decomposition.PCA):
         """The coordinates of `X` along the components."""
         return super().transform(_without_integers(X))
 
-    def _decompose(self, X: Any, with_scores: bool) -> Floats | None:
+    def _decompose(self, X: Any) -> Floats:
         X = _validated(self, X, ensure_min_samples=2)
         samples, short = X.shape[0], min(X.shape)
         wanted = self._wanted(X)
         is_count = isinstance(wanted, Integral)
-        scores, values, v, means, squares = run(
+        fit = run(
             _native.fit,
             stored(X),
-            scores=with_scores,
             center=True,
-            rank=max(wanted, 1) if is_count else "full",
-            variance=None if is_count or wanted == "mle" else wanted,
+            k=max(wanted, 1) if is_count else "full",
+            # scikit-learn explains more than the share, not just as much.
+            variance=None if is_count or wanted == "mle" else min(float(wanted) + 1e-11, 1),
             tol=self._tolerance(X, wanted),
             seed=_seed(self.random_state),
         )
-        variances, total = values**2 / (samples - 1), squares / (samples - 1)
+        # The variances are those of the scores, so that whitening is exact. Close ones may change places.
+        v, scores, variances = fit["v"], fit["scores"], fit["squares"] / (samples - 1)
+        if (variances[1:] > variances[:-1]).any():
+            order = np.argsort(-variances, kind="stable")
+            v, scores, variances = v.take(order, axis=1), scores.take(order, axis=1), variances[order]
         if wanted == "mle":
             count = int(decomposition._pca._infer_dimension(variances, samples))
         else:
-            count = int(wanted) if is_count else len(values)
-        variances = variances[:count]
+            count = int(wanted) if is_count else len(variances)
+        variances, total = variances[:count], fit["total_squares"] / (samples - 1)
 
         self.n_samples_ = samples
         self.n_components_ = count
-        self.mean_ = means.astype(v.dtype, copy=False)
+        self.mean_ = fit["means"].astype(v.dtype, copy=False)
         self.components_ = v.T[:count]
-        self.singular_values_ = values[:count].astype(v.dtype)
+        self.singular_values_ = np.sqrt(variances * (samples - 1)).astype(v.dtype)
         self.explained_variance_ = variances.astype(v.dtype)
         self.explained_variance_ratio_ = (variances / total).astype(v.dtype)
         unexplained = max(total - variances.sum(), 0)
         self.noise_variance_ = v.dtype.type(unexplained / (short - count) if count < short else 0)
-        return scores
+        return scores[:, :count]
 
     def _wanted(self, X: Any) -> Any:
         """A count, a share of the variance, or "mle"."""
@@ -135,9 +135,11 @@ class PCA(decomposition.PCA):
     def _tolerance(self, X: Any, wanted: Any) -> float:
         if self.svd_solver == "arpack":
             return float(min(self.tol, 1))
-        if self.svd_solver == "randomized" or (self.svd_solver == "auto" and _is_large(X, wanted)):
-            return _tolerance_of(5 if self.iterated_power == "auto" else self.iterated_power)
-        return 0
+        is_rough = self.svd_solver == "randomized" or (self.svd_solver == "auto" and _is_large(X, wanted))
+        # scikit-learn is exact once its random vectors span the shorter side.
+        if not is_rough or wanted == "mle" or wanted + self.n_oversamples >= min(X.shape):
+            return 0
+        return _tolerance_of(5 if self.iterated_power == "auto" else self.iterated_power)
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()

@@ -52,11 +52,21 @@ class _Svd(_Job, total=False):
 
 @type_check_only
 class _Decompose(_Svd, total=False):
+    k: int | str
     center: bool
     scale: bool
     variance: float | None
     start: Floats | None
     residuals: bool
+
+@type_check_only
+class _Fit(TypedDict):
+    v: Floats
+    values: Floats
+    scores: Floats
+    squares: Floats
+    means: Floats
+    total_squares: float
 
 @type_check_only
 class _Pipeline(_Svd, total=False):
@@ -147,9 +157,7 @@ class Model:
 def svds(
     matrix: Floats | Compressed | Products, **options: Unpack[_Decompose]
 ) -> tuple[Floats, Floats, Floats, dict[str, Any]] | None: ...
-def fit(
-    matrix: Floats | Compressed, scores: bool, **options: Unpack[_Decompose]
-) -> tuple[Floats | None, Floats, Floats, Floats, float] | None: ...
+def fit(matrix: Floats | Compressed, **options: Unpack[_Decompose]) -> _Fit | None: ...
 def train(corpus: _Corpus | Iterable[Sequence[str]], **options: Unpack[_Train]) -> Model: ...
 def load(path: _Path, *, threads: int | None = None) -> Model: ...
 def load_plugin(path: _Path) -> None: ...

@@ -92,7 +92,7 @@ def svds(
     u, s, v, attributes = run(
         _native.svds,
         matrix,
-        rank=_rank(k, variance),
+        k=_rank(k, variance),
         tol=tol,
         start=None if v0 is None else _start(v0, matrix.shape),
         seed=_seed(seed, rng, random_state),

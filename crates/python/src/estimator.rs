@@ -1,73 +1,81 @@
 //! The decomposition behind `TruncatedSVD` and `PCA`.
 
 use crosslsa::kernels::{DenseOperator, SparseOperator, scale_columns};
-use crosslsa::svd::{Centered, Entry, Moments, in_precision};
+use crosslsa::svd::faer::MatRef;
+use crosslsa::svd::{Centered, Decomposition, Entry, Moments, in_precision};
 use crosslsa::{Dense, Engine, Operator, Result, Vectors};
 use numpy::{Element, IntoPyArray};
 use pyo3::prelude::*;
-use pyo3::types::{PyDict, PyTuple};
+use pyo3::types::PyDict;
 
 use crate::matrix::{Layout, Stored, View, to_numpy};
 use crate::svd::Request;
 
-/// The scores if they are wanted, the singular values, V, the means of the columns, and the sum of the squares of
-/// the deviations from those. The scores and V have the precision of the matrix. `None` as for `svds`.
+/// The fields of [`Fit`], in a dictionary. `None` if a sparse matrix must be put in order first.
 #[pyfunction]
-#[pyo3(signature = (matrix, scores, **options))]
+#[pyo3(signature = (matrix, **options))]
 pub fn fit<'py>(
     py: Python<'py>,
     matrix: Stored,
-    scores: bool,
     options: Option<&Bound<PyDict>>,
-) -> PyResult<Option<Bound<'py, PyTuple>>> {
+) -> PyResult<Option<Bound<'py, PyDict>>> {
     match matrix {
-        Stored::Double(matrix) => fit_as(py, &matrix, scores, options),
-        Stored::Single(matrix) => fit_as(py, &matrix, scores, options),
+        Stored::Double(matrix) => fit_as(py, &matrix, options),
+        Stored::Single(matrix) => fit_as(py, &matrix, options),
     }
 }
 
 fn fit_as<'py, E: Entry + Element>(
     py: Python<'py>,
     matrix: &Layout<E>,
-    scores: bool,
     options: Option<&Bound<PyDict>>,
-) -> PyResult<Option<Bound<'py, PyTuple>>> {
+) -> PyResult<Option<Bound<'py, PyDict>>> {
     let (request, job) = Request::new(options)?;
     let check = matrix.borrowed()?;
-    let work = |engine: &Engine| check()?.map(|view| Fit::new(&view, request, scores, engine)).transpose();
-    let Some(Fit { scores, values, v, means, squares }) = job.run(py, work)? else { return Ok(None) };
-    let scores = scores.map(|scores| to_numpy(py, scores));
-    (scores, values.into_pyarray(py), to_numpy(py, v), means.into_pyarray(py), squares)
-        .into_pyobject(py)
-        .map(Some)
+    let work = |engine: &Engine| check()?.map(|view| Fit::new(&view, request, engine)).transpose();
+    let Some(fit) = job.run(py, work)? else { return Ok(None) };
+    let fields = PyDict::new(py);
+    fields.set_item("v", to_numpy(py, fit.v))?;
+    fields.set_item("values", fit.values.into_pyarray(py))?;
+    fields.set_item("scores", to_numpy(py, fit.scores))?;
+    fields.set_item("squares", fit.squares.into_pyarray(py))?;
+    fields.set_item("means", fit.means.into_pyarray(py))?;
+    fields.set_item("total_squares", fit.total_squares)?;
+    Ok(Some(fields))
 }
 
 struct Fit<E> {
-    scores: Option<Dense<E>>,
-    values: Vec<f64>,
     v: Dense<E>,
+    values: Vec<f64>,
+    /// The matrix that was decomposed, times V. U Σ would differ from that by as much as the tolerance allows.
+    scores: Dense<E>,
+    /// For each column of the scores, the sum of the squares of its deviations from its mean.
+    squares: Vec<f64>,
+    /// Those of the columns of the matrix.
     means: Vec<f64>,
-    squares: f64,
+    /// As `squares`, for all the columns of the matrix together.
+    total_squares: f64,
 }
 
 impl<E: Entry> Fit<E> {
-    fn new(matrix: &View<E>, request: Request, scores: bool, engine: &Engine) -> Result<Self> {
-        let found = request.on(engine).compute(matrix)?;
-        drop(found.svd.u);
-        let mut v = in_precision::<E>(found.svd.v.expect("V was asked for"));
+    fn new(matrix: &View<E>, request: Request, engine: &Engine) -> Result<Self> {
+        let Decomposition { svd, columns, .. } = request.on(engine).compute(matrix)?;
+        drop(svd.u);
+        let mut v = in_precision::<E>(svd.v.expect("V was asked for"));
         set_signs(&mut v);
 
-        // U Σ would be as far from what `transform` gives as the tolerance allows.
         let v = Vectors::from(v);
-        let scores = scores.then(|| product(matrix, found.columns.means.clone(), &v)).transpose()?;
-        let (means, squares) = found.columns.means.zip(found.columns.total_squares).unwrap_or_else(|| {
+        let scores: Dense<E> = product(matrix, columns.means.clone(), &v)?.cast();
+        let view = MatRef::from_row_major_slice(scores.values(), scores.rows(), scores.columns());
+        let squares = Moments::of_dense(view).squares;
+        let (means, total_squares) = columns.means.zip(columns.total_squares).unwrap_or_else(|| {
             let Moments { means, squares } = match matrix {
                 View::Dense(matrix) => Moments::of_dense(*matrix),
                 View::Sparse(matrix) => Moments::of_sparse(matrix.view(), matrix.rows(), None),
             };
             (means, squares.iter().sum())
         });
-        Ok(Self { scores: scores.map(Vectors::cast), values: found.svd.values, v: v.cast(), means, squares })
+        Ok(Self { v: v.cast(), values: svd.values, scores, squares, means, total_squares })
     }
 }
 

@@ -79,15 +79,17 @@ pub struct Request {
 impl Request {
     pub fn new(keywords: Option<&Bound<PyDict>>) -> PyResult<(Self, Job)> {
         let options = Options::new(keywords)?;
+        let defaults = Settings::default();
+        let rank = options.parse("k")?.unwrap_or(defaults.rank);
         let request = Self {
-            settings: options.svd(Settings::default())?,
+            settings: options.svd(Settings { rank, ..defaults })?,
             center: options.take("center")?.unwrap_or(false),
             scale: options.take("scale")?.unwrap_or(false),
             variance: options.take("variance")?,
             start: options.take::<PyReadonlyArray2<f64>>("start")?.map(|start| from_numpy(start.as_array())),
             residuals: options.take("residuals")?.unwrap_or(false),
         };
-        // The user's code calls `svds`, and that calls `Operand.run`.
+        // The user's code calls `svds`, and that calls `run`.
         Ok((request, Job { frames: 2, ..options.finish()? }))
     }
 

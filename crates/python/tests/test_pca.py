@@ -43,7 +43,7 @@ def test_a_large_mean_changes_nothing(dtype, mean, layout):
     matrix = (np.random.default_rng(0).standard_normal((50_000, 3)) * [3, 2, 1] + mean).astype(dtype)
     exact = decomposition.PCA(2, svd_solver="full")
     scores = exact.fit_transform(matrix.astype(float))
-    ours = PCA(2, svd_solver="randomized", random_state=0)
+    ours = PCA(2, svd_solver="arpack", tol=1e-3, random_state=0)
     np.testing.assert_allclose(ours.fit_transform(layout(matrix)), scores, atol=1e-3)
     np.testing.assert_allclose(ours.explained_variance_ratio_, exact.explained_variance_ratio_, rtol=1e-4)
     assert ours.components_.dtype == ours.mean_.dtype == ours.explained_variance_.dtype == dtype
@@ -63,6 +63,15 @@ def test_a_large_matrix_is_borrowed_and_fitted_to_the_default_tolerance(shape, l
     assert np.abs(ours.explained_variance_ - exact[:10]).max() <= 1e-3 * exact[10]
     np.testing.assert_allclose(ours.components_ @ ours.components_.T, np.eye(10), atol=1e-13)
     np.testing.assert_allclose(scores, ours.transform(matrix), atol=1e-12)
+    np.testing.assert_allclose(scores.var(axis=0, ddof=1), ours.explained_variance_, rtol=1e-12)
+
+
+def test_equal_variances_stay_in_descending_order():
+    matrix = np.linalg.qr(np.random.default_rng(0).standard_normal((600, 60)))[0]
+    fitted = PCA(20, svd_solver="randomized", random_state=0)
+    scores = fitted.fit_transform(matrix)
+    assert (np.diff(fitted.explained_variance_) <= 0).all()
+    np.testing.assert_allclose(scores, fitted.transform(matrix), atol=1e-12)
 
 
 def test_repeated_integers_do_not_wrap():
