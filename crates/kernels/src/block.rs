@@ -78,24 +78,26 @@ impl<'a, T> Panels<'a, T> {
 impl<T: Scalar> Block<T> {
     /// No vectors yet, and room for `capacity`. Room that is never used takes no memory.
     pub fn with_capacity(layout: &Layout, capacity: usize) -> Self {
-        let data = Aligned::zeros(layout.panel_size() * capacity.div_ceil(layout.width));
+        let data = Aligned::spare(layout.panel_size() * capacity.div_ceil(layout.width));
         Self { layout: layout.clone(), columns: 0, data }
     }
 
     /// `columns` vectors of zeros.
     pub fn zeros(layout: &Layout, columns: usize) -> Self {
-        Self { columns, ..Self::with_capacity(layout, columns) }
+        let data = Aligned::zeros(layout.panel_size() * columns.div_ceil(layout.width));
+        Self { layout: layout.clone(), columns, data }
     }
 
     /// `columns` vectors with entries uniform in (-1, 1).
     pub fn random(layout: &Layout, columns: usize, rng: &mut Rng) -> Self {
         let mut block = Self::zeros(layout, columns);
-        let seeds: Vec<u64> = (0..columns).map(|_| rng.next_u64()).collect();
-        for (panel, seeds) in block.panels_mut().zip(seeds.chunks(layout.width)) {
-            let rows = panel.par_chunks_mut(layout.width).with_min_len(COPY_VALUES / layout.width);
-            rows.enumerate().for_each(|(row, values)| {
-                let row = layout.first_row + row as u64;
-                values.iter_mut().zip(seeds).for_each(|(value, &seed)| *value = uniform(seed, row));
+        let (width, seeds) = (layout.width, Vec::from_iter((0..columns).map(|_| rng.next_u64())));
+        for (panel, seeds) in block.panels_mut().zip(seeds.chunks(width)) {
+            panel.par_chunks_mut(COPY_VALUES).enumerate().for_each(|(task, values)| {
+                let first = layout.first_row + (task * COPY_VALUES / width) as u64;
+                for (row, values) in (first..).zip(values.chunks_exact_mut(width)) {
+                    values.iter_mut().zip(seeds).for_each(|(value, &seed)| *value = uniform(seed, row));
+                }
             });
         }
         block
@@ -105,13 +107,14 @@ impl<T: Scalar> Block<T> {
     pub fn from_dense(layout: &Layout, dense: &Dense<T>) -> Self {
         assert_eq!(layout.rows, dense.rows());
         let (mut block, width) = (Self::zeros(layout, dense.columns()), layout.width);
-        for (panel, values) in block.panels_mut().enumerate() {
-            values.par_chunks_mut(width).with_min_len(COPY_VALUES / width).enumerate().for_each(
-                |(index, row)| {
-                    row.iter_mut().zip(&dense.row(index)[panel * width..]).for_each(|(to, &from)| *to = from);
-                },
-            );
-        }
+        let panels: Vec<&mut [T]> = block.panels_mut().collect();
+        let least = COPY_VALUES.div_ceil(layout.panel_size());
+        panels.into_par_iter().with_min_len(least).enumerate().for_each(|(panel, values)| {
+            let rows = values.par_chunks_mut(width).with_min_len(COPY_VALUES / width);
+            rows.enumerate().for_each(|(index, row)| {
+                row.iter_mut().zip(&dense.row(index)[panel * width..]).for_each(|(to, &from)| *to = from);
+            });
+        });
         block
     }
 

@@ -5,6 +5,8 @@
 
 use crosslsa_core::Real;
 
+use crate::pages::{Aligned, zeroed};
+
 /// About the most terms that are added in the working precision.
 pub(crate) const LONGEST_SUM: usize = 1024;
 
@@ -13,7 +15,7 @@ pub(crate) struct Carry(Vec<f64>);
 
 impl Carry {
     pub fn new(sums: usize) -> Self {
-        Self(vec![0.0; sums])
+        Self(zeroed(sums))
     }
 
     /// Takes over `sums`, which start again from zero.
@@ -70,7 +72,7 @@ pub(crate) fn sum_over<T: Real, S>(
     terms: usize,
     mut add: impl FnMut(S, &mut [T]),
 ) -> Vec<f64> {
-    let (mut sums, mut carry) = (crate::pages::Aligned::zeros(terms), Carry::new(terms));
+    let (mut sums, mut carry) = (Aligned::zeros(terms), Carry::new(terms));
     for (index, step) in steps.enumerate() {
         add(step, &mut sums);
         if index % 64 == 63 {

@@ -37,7 +37,7 @@ fn advise_huge_pages(_: &mut [u8]) {}
 /// An allocation of this size always gets pages of its own from the system: glibc's largest threshold.
 const FRESH: usize = 32 << 20;
 
-/// Zeroed items, the first of which starts a cache line, or a huge page if they fill one.
+/// Zeroed items, the first of which starts a cache line.
 pub(crate) struct Aligned<T> {
     bytes: Vec<u8>,
     used: Range<usize>,
@@ -49,14 +49,18 @@ pub(crate) type Rows<T> = Aligned<Row<T>>;
 
 impl<T: Pod> Aligned<T> {
     pub fn zeros(length: usize) -> Self {
+        Self::within(length, CACHE_LINE, 0)
+    }
+
+    /// [`zeros`](Self::zeros) of which many may never be used. Memory that the allocator has had before would all
+    /// be cleared now, by this thread alone.
+    pub fn spare(length: usize) -> Self {
+        if length * size_of::<T>() < HUGE_PAGE { Self::zeros(length) } else { Self::within(length, HUGE_PAGE, FRESH) }
+    }
+
+    fn within(length: usize, alignment: usize, least_room: usize) -> Self {
         let size = length * size_of::<T>();
-        // Memory that is used again is on small pages, and would be cleared by this thread alone.
-        let (alignment, room) = if size >= HUGE_PAGE / 2 {
-            (HUGE_PAGE, FRESH.max(size + 2 * HUGE_PAGE))
-        } else {
-            (CACHE_LINE, size + CACHE_LINE)
-        };
-        let bytes: Vec<u8> = zeroed(room);
+        let bytes: Vec<u8> = zeroed(least_room.max(size + alignment));
         let start = bytes.as_ptr().addr().wrapping_neg() % alignment;
         Self { bytes, used: start..start + size, items: PhantomData }
     }

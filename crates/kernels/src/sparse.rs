@@ -8,11 +8,14 @@ use pulp::Simd;
 use rayon::prelude::*;
 
 use crate::carry::{Carry, LONGEST_SUM, total};
-use crate::simd::{dispatch, tile, with_width, zero_row};
+use crate::simd::{dispatch, prefetch, tile, with_width, zero_row};
 use crate::{Scalar, bisect, zeroed};
 
 /// Rows in one task of a product.
 const TASK_ROWS: usize = 256;
+
+/// A dense factor of this size does not stay in the second-level cache.
+const FAR_BYTES: usize = 1 << 20;
 
 /// Fewer entries than this are not worth another thread.
 pub(crate) const TASK_ENTRIES: usize = 1 << 14;
@@ -52,6 +55,11 @@ fn multiply_rows<S: Simd, E: Real, T: Scalar>(
     dense: &Dense<T>,
     product: &mut [T],
 ) {
+    // Short rows end unpredictably, which leaves few of their loads in flight.
+    let entries = &indices[offsets[0]..offsets[product.len() / dense.columns()]];
+    if dense.columns() < PANEL && size_of_val(dense.values()) > FAR_BYTES && entries.len() <= 16 * TASK_ROWS {
+        entries.iter().for_each(|&index| prefetch(dense.values().as_ptr().wrapping_add(index as usize * dense.columns())));
+    }
     let mut carry = Carry::new(dense.columns());
     for (span, row) in offsets.windows(2).zip(product.chunks_exact_mut(dense.columns())) {
         let mut start = span[0];

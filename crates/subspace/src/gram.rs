@@ -70,7 +70,7 @@ impl<'a> Scaled<'a> {
     }
 }
 
-fn multiply_by<T: Real>(values: &mut [T], factor: f64) {
+pub(crate) fn multiply_by<T: Real>(values: &mut [T], factor: f64) {
     if factor != 1.0 {
         let factor = T::of(factor);
         vectorized(

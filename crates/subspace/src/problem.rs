@@ -1,6 +1,6 @@
 //! One stage's eigenproblem.
 
-use crosslsa_core::{Dense, Error, Monitor, PANEL, Result, Shape, SvdRequest};
+use crosslsa_core::{Dense, Error, Monitor, PANEL, Result, Shape, SvdRequest, Vectors};
 use crosslsa_kernels::{
     Block, Layout, Panels, Rng, Scalar, inner, orthonormalize, project_out, seeded, small, symmetric_inner,
 };
@@ -8,7 +8,7 @@ use faer::{Mat, MatRef};
 use rand::RngExt;
 
 use crate::Accuracy;
-use crate::gram::{Gram, Scaled};
+use crate::gram::{Gram, Scaled, multiply_by};
 
 /// Finds the leading eigenpairs of a Gram matrix.
 pub trait Eigensolver {
@@ -98,23 +98,25 @@ impl<'a, T: Scalar> Problem<'a, T> {
 
     /// G itself, if the operator has a quick way to it. Its entries are rounded in proportion to the largest
     /// value, so it is of no use once that is locked.
-    pub fn gram_matrix(&mut self) -> Result<Option<Mat<f64>>> {
+    pub fn gram_matrix(&mut self) -> Result<Option<Dense<f64>>> {
         let matrix = &self.gram.matrix;
         if self.locked.columns() > 0 || matrix.team.is_some() || !matrix.fits::<T>() {
             return Ok(None);
         }
         self.monitor.step("decomposing", self.product_count, None)?;
-        let Some(gram) = matrix.operator.gram_matrix(T::IS_SINGLE) else { return Ok(None) };
+        let Some(mut gram) = matrix.operator.gram_matrix(T::IS_SINGLE) else { return Ok(None) };
         let (short, square) = (self.dimension(), matrix.scale * matrix.scale);
         crosslsa_core::ensure_size((gram.rows(), gram.columns()), (short, short))?;
         self.product_count += short;
-        Ok(Some(Mat::from_fn(short, short, |i, j| gram.row(j)[i] * square)))
+        multiply_by(gram.values_mut(), square);
+        Ok(Some(gram))
     }
 
     /// Makes the products of this stage go through [`gram_matrix`](Self::gram_matrix), if there is one.
     pub fn form_gram_matrix(&mut self) -> Result<()> {
         if self.formed.is_none() {
-            self.formed = self.gram_matrix()?.map(|gram| self.block_of(gram.transpose()));
+            let gram = self.gram_matrix()?.map(|gram| Vectors::Double(gram).cast());
+            self.formed = gram.map(|gram| Block::from_dense(self.layout(), &gram));
         }
         Ok(())
     }

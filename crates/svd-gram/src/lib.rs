@@ -4,6 +4,7 @@
 use crosslsa_core::{Component, Monitor, Operator, PANEL, Result, Shape, Svd, SvdBackend, SvdRequest};
 use crosslsa_kernels::{Scalar, small, symmetric_inner};
 use crosslsa_subspace::{Accuracy, Eigenpairs, Eigensolver, Problem, cost, is_single};
+use faer::Mat;
 
 /// The `gram` backend.
 pub fn component() -> Component<dyn SvdBackend> {
@@ -17,7 +18,7 @@ impl Eigensolver for Gram {
     fn solve<T: Scalar>(&self, problem: &mut Problem<T>) -> Result<Eigenpairs<T>> {
         let (mut basis, accuracy) = (problem.whole_basis()?, problem.accuracy);
         let gram = match problem.gram_matrix()? {
-            Some(gram) => gram,
+            Some(gram) => Mat::from_fn(gram.rows(), gram.rows(), |i, j| gram.row(j)[i]),
             None => {
                 let mut product = problem.zeros(basis.columns());
                 problem.apply(basis.view(), &mut product)?;

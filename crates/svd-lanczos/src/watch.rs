@@ -61,7 +61,7 @@ impl Watch {
         let (then, before) = std::mem::replace(&mut self.last_wait, (self.steps, excess.ln()));
         let recent = (before - excess.ln()) / (self.steps - then).max(1) as f64;
         // Convergence speeds up as it goes. Early on, steps are worth more than looks.
-        let steps = (excess.ln() / USUAL_GAIN.ln().max(1.25 * recent)).ceil() as usize;
+        let steps = (excess.ln() / USUAL_GAIN.ln().max(1.5 * recent)).round() as usize;
         self.next_look = self.steps + steps.clamp(1, (self.steps / 6).clamp(1, 8));
     }
 

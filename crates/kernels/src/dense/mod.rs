@@ -142,12 +142,20 @@ pub fn reorthonormalize(vectors: &mut Dense<f64>, team: Option<&dyn Team>) {
         work(Products { matrix: &Tall { entries, transposed: false, standard: None }, rows, columns })
     }
     let count = vectors.columns();
-    let mut gram = with_products(vectors.values(), count, |products| products.gram_matrix());
+    // Narrow rows are taken several at a time, as one. The blocks down the diagonal then add up to the answer.
+    let joined = count * (PANEL / count).max(1);
+    let (body, rest) = vectors.values().split_at(vectors.values().len() / joined * joined);
+    let blocks = with_products(body, joined, |products| products.gram_matrix());
+    let mut gram = with_products(rest, count, |products| products.gram_matrix());
+    for row in 0..joined {
+        let terms = &blocks.row(row)[row / count * count..];
+        gram.row_mut(row % count).iter_mut().zip(terms).for_each(|(sum, term)| *sum += term);
+    }
     if let Some(team) = team {
         team.sum(gram.values_mut());
     }
     let gram = Mat::from_fn(count, count, |i, j| gram.row(i)[j]);
-    if (&gram - Mat::<f64>::identity(count, count)).norm_max() <= 32.0 * f64::EPSILON {
+    if (&gram - Mat::<f64>::identity(count, count)).norm_max() <= 128.0 * f64::EPSILON {
         return;
     }
     let Some((_, inverse)) = small::cholesky(gram) else { return };

@@ -184,9 +184,17 @@ impl<'a, T: Scalar> Products<'a, T> {
             }
         });
         // The square of the panels i and j has a row for each column of j.
-        let upper = |i: usize, j: usize| {
-            sums[(i / PANEL * count + j / PANEL) * SQUARE + j % PANEL * PANEL + i % PANEL]
-        };
-        Dense::from_fn(self.columns, self.columns, |i, j| upper(i.min(j), i.max(j)))
+        let mut gram = zeroed(self.columns * self.columns);
+        gram.par_chunks_mut(PANEL * self.columns).with_min_len(8).enumerate().for_each(|(down, rows)| {
+            for across in 0..count {
+                let square = &sums[(down.min(across) * count + down.max(across)) * SQUARE..][..SQUARE];
+                for (i, row) in rows.chunks_exact_mut(self.columns).enumerate() {
+                    for (j, entry) in row[across * PANEL..].iter_mut().take(PANEL).enumerate() {
+                        *entry = square[if across > down { j * PANEL + i } else { i * PANEL + j }];
+                    }
+                }
+            }
+        });
+        Dense::new(self.columns, self.columns, gram)
     }
 }
