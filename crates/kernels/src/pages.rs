@@ -55,7 +55,11 @@ impl<T: Pod> Aligned<T> {
     /// [`zeros`](Self::zeros) of which many may never be used. Memory that the allocator has had before would all
     /// be cleared now, by this thread alone.
     pub fn spare(length: usize) -> Self {
-        if length * size_of::<T>() < HUGE_PAGE { Self::zeros(length) } else { Self::within(length, HUGE_PAGE, FRESH) }
+        if length * size_of::<T>() < HUGE_PAGE {
+            Self::zeros(length)
+        } else {
+            Self::within(length, HUGE_PAGE, FRESH)
+        }
     }
 
     fn within(length: usize, alignment: usize, least_room: usize) -> Self {

@@ -149,6 +149,17 @@ pub fn prefetch<T>(address: *const T) {
     let _ = address;
 }
 
+/// [`prefetch`] for a line that is read once, and should not stay in the outer caches.
+#[inline(always)]
+pub(crate) fn prefetch_once<T>(address: *const T) {
+    #[cfg(target_arch = "x86_64")]
+    // SAFETY: as for `prefetch`.
+    unsafe {
+        std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_NTA }>(address.cast());
+    }
+    let _ = address;
+}
+
 /// A row of zeros.
 #[inline(always)]
 pub(crate) fn zero_row<T: Real, const N: usize>() -> [T; N] {

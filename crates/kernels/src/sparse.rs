@@ -58,7 +58,9 @@ fn multiply_rows<S: Simd, E: Real, T: Scalar>(
     // Short rows end unpredictably, which leaves few of their loads in flight.
     let entries = &indices[offsets[0]..offsets[product.len() / dense.columns()]];
     if dense.columns() < PANEL && size_of_val(dense.values()) > FAR_BYTES && entries.len() <= 16 * TASK_ROWS {
-        entries.iter().for_each(|&index| prefetch(dense.values().as_ptr().wrapping_add(index as usize * dense.columns())));
+        entries.iter().for_each(|&index| {
+            prefetch(dense.values().as_ptr().wrapping_add(index as usize * dense.columns()))
+        });
     }
     let mut carry = Carry::new(dense.columns());
     for (span, row) in offsets.windows(2).zip(product.chunks_exact_mut(dense.columns())) {

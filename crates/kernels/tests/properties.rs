@@ -95,6 +95,7 @@ fn gram_products_are_right_when_tiled_full_or_shared_among_threads() {
         (3, zipf_matrix(30_000, 3000, 1)),
         (5, zipf_matrix(30_000, 9000, 1)),
         (1, crowded_matrix(50, 7, 1.0)),
+        (2, zipf_matrix(30_000, 9000, 1).map(|_| 0.5)),
         (3, other_order(crowded_matrix(12_000, 40, 0.6).view())),
         (1, crowded_matrix(40_000, 7, 0.6)),
         (3, crowded_matrix(1000, 301, 0.5)),

@@ -8,7 +8,7 @@ use crosslsa_core::{Shape, SvdRequest};
 use crate::is_single;
 
 /// About how much of a panel stays in cache.
-const CACHE_BYTES: f64 = 2e6;
+const CACHE_BYTES: f64 = 3e6;
 
 /// The bytes of a number in the first try at `request`.
 pub fn number_size(request: &SvdRequest) -> usize {
@@ -23,7 +23,7 @@ pub fn product(shape: Shape, width: usize, size: usize) -> f64 {
     match shape.entries {
         0 => 20.0 * (shape.long() * width) as f64,
         _ if shape.is_dense() => 0.16 * entries * size as f64,
-        _ => entries * (0.85 + 0.011 * bytes.max(16.0) + 2.5 * far),
+        _ => entries * (0.85 + 0.011 * bytes.max(16.0) + 3.5 * far),
     }
 }
 

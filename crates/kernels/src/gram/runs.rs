@@ -7,11 +7,14 @@ use pulp::Simd;
 use rand::RngExt;
 
 use crate::carry::{Carry, LONGEST_SUM};
-use crate::simd::{prefetch, zero_row};
+use crate::simd::{prefetch, prefetch_once, zero_row};
 use crate::{Scalar, seeded, zeroed};
 
 /// How many entries ahead their rows are fetched, where those may be far away.
 const LOOKAHEAD: usize = 24;
+
+/// How many entries ahead the matrix itself is fetched then, so that it does not push those rows out of the cache.
+const STREAM_AHEAD: usize = 128;
 
 /// One run in this many is looked at to find the crowded columns.
 const SAMPLING: usize = 32;
@@ -24,6 +27,8 @@ pub(super) struct Runs<T> {
     /// All below `columns`, and followed by [`LOOKAHEAD`] zeros.
     indices: Vec<u32>,
     values: Vec<T>,
+    /// Whether all values are the same, as in a graph. Those of the longest run then serve for all.
+    uniform: bool,
     columns: usize,
     /// The columns with so many entries that their sums must be [carried](Carry).
     crowded: Vec<u32>,
@@ -67,10 +72,12 @@ macro_rules! for_each_run {
         }
     }};
     (@group $runs:expr, $labels:ident, $at:ident, $length:expr, $count:ident, $run:ident, $body:expr) => {{
-        let entries = $runs.indices[$at..].chunks_exact($length).zip($runs.values[$at..].chunks_exact($length));
+        let (mut from, step) = if $runs.uniform { (0, 0) } else { ($at, $length) };
+        let indices = $runs.indices[$at..].chunks_exact($length);
         let ahead = $runs.indices[$at + LOOKAHEAD..].chunks_exact($length);
-        for ((&label, (indices, values)), ahead) in $labels[..$count].iter().zip(entries).zip(ahead) {
-            let $run = Run { label: label as usize, indices, values, ahead };
+        for ((&label, indices), ahead) in $labels[..$count].iter().zip(indices).zip(ahead) {
+            let $run = Run { label: label as usize, indices, values: &$runs.values[from..][..$length], ahead };
+            from += step;
             $body;
         }
     }};
@@ -90,23 +97,36 @@ impl<T: Scalar> Runs<T> {
         for &(length, count) in &groups {
             (next[length], end) = (end, (end.0 + count, end.1 + length * count));
         }
-        let (mut labels, mut indices, mut values) =
-            (vec![0; end.0], zeroed::<u32>(end.1 + LOOKAHEAD), zeroed::<T>(end.1));
+        let mut all = spans.iter().flat_map(|span| &matrix.data()[span.clone()]);
+        let only = all.next().filter(|&first| all.all(|value| value == first));
+        let uniform = only.is_some();
+        let (mut labels, mut indices) = (vec![0; end.0], zeroed::<u32>(end.1 + LOOKAHEAD));
+        let mut values = only.map_or_else(|| zeroed(end.1), |&value| vec![T::of(value.into()); counts.len()]);
         for (label, span) in spans.iter().cloned().enumerate().filter(|(_, span)| !span.is_empty()) {
             let (run, at) = next[span.len()];
             next[span.len()] = (run + 1, at + span.len());
             labels[run] = label as u32;
             indices[at..at + span.len()].copy_from_slice(&matrix.indices()[span.clone()]);
-            values[at..].iter_mut().zip(&matrix.data()[span]).for_each(|(to, &a)| *to = T::of(a.into()));
+            if !uniform {
+                values[at..].iter_mut().zip(&matrix.data()[span]).for_each(|(to, &a)| *to = T::of(a.into()));
+            }
         }
         assert!((indices.iter().copied().max().unwrap_or(0) as usize) < matrix.cols());
         let crowded = crowded_columns(matrix, spans);
         // Carrying takes at most an eighth of the steps.
         let interval = match crowded.len() {
             0 => usize::MAX,
-            crowded => LONGEST_SUM.max(8 * crowded * labels.len() / values.len()),
+            crowded => LONGEST_SUM.max(8 * crowded * labels.len() / end.1),
         };
-        Self { groups: cut(&groups, interval), labels, indices, values, columns: matrix.cols(), crowded }
+        Self {
+            groups: cut(&groups, interval),
+            labels,
+            indices,
+            values,
+            uniform,
+            columns: matrix.cols(),
+            crowded,
+        }
     }
 
     /// Gives each run the one of `labels` at its place.
@@ -156,6 +176,10 @@ impl<T: Scalar> Runs<T> {
         let mut carry = Carry::new(W * self.crowded.len());
         // SAFETY: `x` and `sum` have a row for each column.
         for_each_run!(self, carry.take_rows(sum, &self.crowded), |run| unsafe {
+            if FAR {
+                prefetch_once(run.indices.as_ptr().wrapping_add(STREAM_AHEAD));
+                prefetch_once(run.values.as_ptr().wrapping_add(STREAM_AHEAD));
+            }
             run.spread(simd, run.dot(simd, x, fetch), sum)
         });
         carry.give_back_rows(sum, &self.crowded);
