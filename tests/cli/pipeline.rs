@@ -26,7 +26,7 @@ fn an_unknown_name_or_parameter_gets_the_valid_ones() {
     let sandbox = Sandbox::with_demo();
     sandbox.fails("train en=en.txt --weighting idf -o model", &["idf", "log-entropy", "bm25"]);
     sandbox.fails("train en=en.txt --weighting bm25:k=1 -o model", &["`k`", "k1, b"]);
-    sandbox.fails("train en=en.txt --svd lanczos:block=2000 -o model", &["block", "from 1 to"]);
+    sandbox.fails("train en=en.txt --svd lanczos:block=2000 -o model", &["block", "from 0 to"]);
 }
 
 #[test]

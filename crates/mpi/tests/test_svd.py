@@ -50,6 +50,15 @@ def test_the_factors_are_those_of_one_process(job, single, matrix, backend, proc
         np.testing.assert_allclose(many, one, atol=1e-3)
 
 
+@pytest.mark.parametrize("wide", [False, True])
+def test_a_pca_is_of_the_whole_matrix(job, wide):
+    matrix = uneven(401, 150).T if wide else uneven(401, 150)
+    scipy.io.mmwrite("a.mtx", sp.coo_array(matrix))
+    job(["svd a.mtx --rank 5 --center -o many"] * 3)
+    np.testing.assert_allclose(np.load("many/column-means.npy"), matrix.mean(axis=0), atol=1e-14)
+    assert_sound(matrix - matrix.mean(axis=0), 5)
+
+
 @pytest.mark.parametrize(
     ("matrix", "rank"),
     [
