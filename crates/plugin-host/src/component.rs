@@ -4,6 +4,7 @@ use std::path::Path;
 
 use crosslsa_core::{Component, Domain, Error, Kind, Origin, Parameter, Registry, Result};
 use crosslsa_plugin::abi;
+use crosslsa_plugin::sized::Growing;
 
 use crate::foreign::{self, Checked};
 use crate::instance::{Factory, Instance};
@@ -42,7 +43,7 @@ impl Found<'_> {
     ///
     /// # Safety
     /// The table and `functions` are a loaded plugin's.
-    unsafe fn component<T: Kind + ?Sized, F: Copy + Send + Sync + 'static>(
+    unsafe fn component<T: Kind + ?Sized, F: Growing + Copy + Send + Sync + 'static>(
         &self,
         functions: *const F,
         adapt: fn(Instance, F) -> Result<Box<T>>,

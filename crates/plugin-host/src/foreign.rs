@@ -6,31 +6,33 @@
 use std::ffi::{CStr, c_char};
 
 use crosslsa_plugin::raw;
+pub(crate) use crosslsa_plugin::sized::read as sized;
 
 /// A result, or the cause of a plugin's fault, to which the caller adds the library's name.
 pub(crate) type Checked<T> = Result<T, String>;
 
 /// `length` elements at `start`.
 pub(crate) unsafe fn array<'a, T>(start: *const T, length: usize, what: &str) -> Checked<&'a [T]> {
+    check_array(start, length, what)?;
+    // SAFETY: see the module's note.
+    Ok(unsafe { raw::slice(start, length) })
+}
+
+/// [`array()`], to change.
+pub(crate) unsafe fn array_mut<'a, T>(start: *mut T, length: usize, what: &str) -> Checked<&'a mut [T]> {
+    check_array(start, length, what)?;
+    // SAFETY: see the module's note.
+    Ok(unsafe { raw::slice_mut(start, length) })
+}
+
+fn check_array<T>(start: *const T, length: usize, what: &str) -> Checked<()> {
     if length > 0 && (start.is_null() || !start.is_aligned()) {
         return Err(format!("the pointer to {what} is null or misaligned"));
     }
     if length > isize::MAX as usize / size_of::<T>() {
         return Err(format!("the length of {what}, {length}, is impossible"));
     }
-    // SAFETY: see the module's note.
-    Ok(unsafe { raw::slice(start, length) })
-}
-
-/// A copy of a struct that begins with its size. Fields that a later ABI has added are left behind.
-pub(crate) unsafe fn sized<T: Copy>(start: *const T, what: &str) -> Checked<T> {
-    // SAFETY: see the module's note.
-    let size = unsafe { array(start.cast::<usize>(), 1, what) }?[0];
-    if size < size_of::<T>() {
-        return Err(format!("the size of {what} is given as {size} bytes, and must be {}", size_of::<T>()));
-    }
-    // SAFETY: the struct says that it is large enough.
-    Ok(unsafe { array(start, 1, what) }?[0])
+    Ok(())
 }
 
 /// A string that ends in NUL.

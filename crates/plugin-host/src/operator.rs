@@ -1,43 +1,36 @@
-//! Lending an [`Operator`] to a plugin.
+//! Lending a job's operator to a plugin. A call that breaks the ABI fails, and is left to the plugin to report.
 
 use std::ffi::c_void;
-use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::ptr::{null, null_mut};
 
-use crosslsa_core::{Dense, MatrixView, Operator, PANEL, Panel, Real, Result, SparseView};
+use crosslsa_core::{MatrixView, PANEL, Real, SparseView};
 use crosslsa_plugin::{abi, raw};
 
-use crate::foreign;
-use crate::svd::Job;
-
-/// How many rows of the long side this process holds.
-pub(crate) fn share(operator: &dyn Operator) -> Result<usize> {
-    let shape = operator.shape();
-    match operator.team() {
-        None => Ok(shape.long()),
-        Some(_) => Ok(operator.expand(&Dense::<f32>::zeros(shape.short(), 1).into())?.size().0),
-    }
-}
+use crate::job::Job;
+use crate::{foreign, products};
 
 /// Calls `borrow` with the ABI's form of the job's matrix.
 pub(crate) fn lend<R>(job: &Job, borrow: impl FnOnce(&abi::Operator) -> R) -> R {
-    let shape = job.operator.shape();
     let with = |matrix| {
         borrow(&abi::Operator {
             size: size_of::<abi::Operator>(),
-            rows: shape.rows,
-            columns: shape.columns,
-            entries: shape.entries,
+            rows: job.shape.rows,
+            columns: job.shape.columns,
+            entries: job.shape.entries,
             share: job.share,
-            magnitude: job.operator.magnitude(),
+            magnitude: job.magnitude,
             matrix,
             prepare,
-            multiply,
+            multiply: multiply::<true>,
             sum_shares,
             release,
+            process: job.team.as_ref().map_or(0, |team| team.index()),
+            processes: job.team.as_ref().map_or(1, |team| team.size()),
+            multiply_share: Some(multiply::<false>),
+            exchange: if job.team.is_some() { Some(exchange) } else { None },
         })
     };
-    match job.operator.matrix() {
+    match job.entries {
         Some(MatrixView::Single(view)) => lend_entries(view, with),
         Some(MatrixView::Double(view)) => lend_entries(view, with),
         None => with(null()),
@@ -65,26 +58,35 @@ struct Handle<'a> {
 unsafe extern "C" fn prepare(host: *const c_void, scale: f64, precision: abi::Precision) -> *mut c_void {
     // SAFETY: `host` is the job of the running call, and the ABI ends each handle's life before the call's.
     let job = unsafe { &*host.cast::<Job>() };
-    if !job.is_on_its_thread() || ![abi::SINGLE, abi::DOUBLE].contains(&precision) {
+    if !job.is_on_its_thread() || !scale.is_finite() || ![abi::SINGLE, abi::DOUBLE].contains(&precision) {
         return null_mut();
     }
     Box::into_raw(Box::new(Handle { job, scale, precision })).cast()
 }
 
-unsafe extern "C" fn multiply(
+/// The status of `call`, which gives none if the plugin has made a mistake.
+///
+/// # Safety
+/// `handle` is null, or came from [`prepare`] and is not yet released.
+unsafe fn with_handle(handle: *mut c_void, call: impl FnOnce(&Handle) -> Option<abi::Status>) -> abi::Status {
+    // SAFETY: as the caller vouches.
+    let handle = unsafe { handle.cast::<Handle>().as_ref() };
+    handle.filter(|handle| handle.job.is_on_its_thread()).and_then(call).unwrap_or(abi::FAILED)
+}
+
+unsafe extern "C" fn multiply<const SUMMED: bool>(
     handle: *mut c_void,
     product: abi::Product,
     x: *const abi::Dense,
     result: *mut c_void,
 ) -> abi::Status {
-    // SAFETY: the handle is null or came from `prepare`, and the ABI describes `x` and `result`.
-    status(|| unsafe {
-        let (handle, x) = (handle.cast::<Handle>().as_ref()?, x.as_ref()?);
-        match handle.precision {
-            abi::SINGLE => multiply_in::<f32>(handle, product, x, result.cast()),
-            _ => multiply_in::<f64>(handle, product, x, result.cast()),
-        }
-    })
+    // SAFETY: the ABI describes the handle, `x` and `result`.
+    unsafe {
+        with_handle(handle, |handle| match handle.precision {
+            abi::SINGLE => multiply_in::<f32>(handle, product, SUMMED, x.as_ref()?, result.cast()),
+            _ => multiply_in::<f64>(handle, product, SUMMED, x.as_ref()?, result.cast()),
+        })
+    }
 }
 
 /// # Safety
@@ -92,55 +94,69 @@ unsafe extern "C" fn multiply(
 unsafe fn multiply_in<T: Real>(
     &Handle { job, scale, .. }: &Handle,
     product: abi::Product,
+    summed: bool,
     x: &abi::Dense,
     result: *mut T,
-) -> Option<()> {
-    let short = job.operator.shape().short();
+) -> Option<abi::Status> {
+    let short = job.shape.short();
     let (rows, result_rows) = match product {
         abi::EXPAND => (short, job.share),
         abi::CONTRACT => (job.share, short),
         abi::GRAM if (1..=PANEL).contains(&x.columns) => (short, short),
         _ => return None,
     };
-    if !job.is_on_its_thread() || x.rows != rows || x.precision != raw::precision::<T>() {
+    if x.rows != rows || x.precision != raw::precision::<T>() {
         return None;
     }
     // SAFETY: as the caller vouches.
     let (values, result) = unsafe {
-        let length = foreign::array(result, result_rows.checked_mul(x.columns)?, "a product").ok()?.len();
         let values = foreign::array(x.values.cast::<T>(), rows.checked_mul(x.columns)?, "a factor").ok()?;
-        (values, raw::slice_mut(result, length))
+        (values, foreign::array_mut(result, result_rows.checked_mul(x.columns)?, "a product").ok()?)
     };
-    if product == abi::GRAM && scale == 1.0 && job.operator.team().is_none() {
-        return job.operator.gram_product(Panel::new(values, result)).ok();
-    }
-    let scaled = |mut x: Dense<f64>| {
-        x.values_mut().iter_mut().for_each(|value| *value *= scale);
-        x.into()
-    };
-    let mut vectors = Dense::new(rows, x.columns, values.to_vec()).cast();
-    if product != abi::CONTRACT {
-        vectors = job.operator.expand(&scaled(vectors)).ok()?.into_double();
-    }
-    if product != abi::EXPAND {
-        vectors = job.operator.contract(&scaled(vectors)).ok()?.into_double();
-        if let Some(team) = job.operator.team() {
-            team.sum(vectors.values_mut());
+    Some(job.attempt(|| {
+        products::scaled(job, product, scale, (values, x.columns), result)?;
+        if summed && product != abi::EXPAND {
+            products::sum_terms(job, result);
         }
-    }
-    result.copy_from_slice(vectors.cast::<T>().values());
-    Some(())
+        Ok(())
+    }))
 }
 
 unsafe extern "C" fn sum_shares(handle: *mut c_void, values: *mut f64, count: usize) -> abi::Status {
-    // SAFETY: the handle is null or came from `prepare`, and there are `count` values.
-    status(|| unsafe {
-        let values = raw::slice_mut(values, foreign::array(values, count, "the shares").ok()?.len());
-        if let Some(team) = handle.cast::<Handle>().as_ref()?.job.operator.team() {
-            team.sum(values);
-        }
-        Some(())
-    })
+    // SAFETY: the ABI describes the handle, and there are `count` values.
+    unsafe {
+        with_handle(handle, |Handle { job, .. }| {
+            let values = foreign::array_mut(values, count, "the shares").ok()?;
+            Some(job.attempt(|| {
+                products::sum_terms(job, values);
+                Ok(())
+            }))
+        })
+    }
+}
+
+unsafe extern "C" fn exchange(
+    handle: *mut c_void,
+    sent: *const abi::Parcel,
+    received: *const abi::Parcel,
+) -> abi::Status {
+    // SAFETY: the ABI describes the handle, and each list has a parcel for each process.
+    unsafe {
+        with_handle(handle, |Handle { job, .. }| {
+            let team = job.team.as_ref()?;
+            let (mut outgoing, mut incoming) = (Vec::new(), Vec::new());
+            for parcel in foreign::array(sent, team.size(), "the parcels").ok()? {
+                outgoing.push(foreign::array(parcel.bytes.cast::<u8>(), parcel.length, "a parcel").ok()?);
+            }
+            for parcel in foreign::array(received, team.size(), "the parcels").ok()? {
+                incoming.push(foreign::array_mut(parcel.bytes.cast::<u8>(), parcel.length, "a parcel").ok()?);
+            }
+            Some(job.attempt(|| {
+                team.exchange(&outgoing, &mut incoming);
+                Ok(())
+            }))
+        })
+    }
 }
 
 unsafe extern "C" fn release(handle: *mut c_void) {
@@ -148,13 +164,4 @@ unsafe extern "C" fn release(handle: *mut c_void) {
         // SAFETY: `prepare` boxed it, and the ABI releases it once.
         drop(unsafe { Box::from_raw(handle.cast::<Handle>()) });
     }
-}
-
-/// Keeps a panic of the host from unwinding through the plugin.
-pub(crate) fn shielded<T>(work: impl FnOnce() -> Option<T>) -> Option<T> {
-    catch_unwind(AssertUnwindSafe(work)).ok().flatten()
-}
-
-fn status(work: impl FnOnce() -> Option<()>) -> abi::Status {
-    shielded(work).map_or(abi::FAILED, |()| abi::OK)
 }

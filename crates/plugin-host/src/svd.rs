@@ -1,60 +1,47 @@
 //! A plugin's solver as an [`SvdBackend`].
 
 use std::ffi::{c_char, c_void};
-use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Mutex, PoisonError};
-use std::thread::{self, ThreadId};
+use std::ptr::{from_ref, null};
+use std::sync::PoisonError;
 
-use crosslsa_core::{Dense, Error, Monitor, Operator, Real, Result, Svd, SvdBackend, SvdRequest, Vectors};
+use crosslsa_core::{
+    Dense, Error, Monitor, Operator, Real, Result, Shape, Svd, SvdBackend, SvdRequest, Vectors,
+};
 use crosslsa_plugin::abi;
 
 use crate::foreign::{self, Checked, first_non_finite};
 use crate::instance::Instance;
-use crate::operator::{self, shielded};
+use crate::job::Job;
+use crate::operator;
 
-/// It states no cost, so loading a plugin never changes which backend is chosen by default.
+/// What stands for a tolerance of 0, which a plugin need not know.
+const TINY_TOLERANCE: f64 = 1e-30;
+
 struct Plugged {
     instance: Instance,
-    decompose: unsafe extern "C" fn(*const c_void, &abi::DecomposeCall, &mut abi::Message) -> abi::Status,
+    decompose:
+        unsafe extern "C" fn(*const c_void, *const abi::DecomposeCall, &mut abi::Message) -> abi::Status,
+    cost: Option<unsafe extern "C" fn(*const c_void, *const abi::CostCall) -> f64>,
 }
 
 pub(crate) fn adapt(instance: Instance, table: abi::SvdBackend) -> Result<Box<dyn SvdBackend>> {
-    Ok(Box::new(Plugged { decompose: instance.function(table.decompose, "decompose")?, instance }))
-}
-
-/// One decomposition, as the callbacks see it from any of the plugin's threads.
-pub(crate) struct Job<'a> {
-    pub operator: &'a dyn Operator,
-    /// See [`operator::share`].
-    pub share: usize,
-    thread: ThreadId,
-    request: &'a SvdRequest,
-    monitor: &'a Monitor,
-    cancelled: AtomicBool,
-    factors: Mutex<Option<Checked<Svd>>>,
-}
-
-impl Job<'_> {
-    /// Whether this is the thread that called the plugin. A product on another would miss the caller's
-    /// pool, or wait for ever on a pool whose only worker is the caller.
-    pub fn is_on_its_thread(&self) -> bool {
-        thread::current().id() == self.thread
-    }
+    let decompose = instance.function(table.decompose, "decompose")?;
+    Ok(Box::new(Plugged { instance, decompose, cost: table.cost }))
 }
 
 impl SvdBackend for Plugged {
     fn decompose(&self, operator: &dyn Operator, request: &SvdRequest, monitor: &Monitor) -> Result<Svd> {
-        let (cancelled, factors) = Default::default();
-        let (share, thread) = (operator::share(operator)?, thread::current().id());
-        let job = Job { operator, share, thread, request, monitor, cancelled, factors };
+        let job = Job::new(operator, request, monitor)?;
         let SvdRequest { rank, tolerance, seed, right_vectors, .. } = *request;
+        let start = request.start.as_deref().filter(|start| start.rows() == job.shape.short());
+        let start = start.map(abi::Dense::from);
         let (mut effort, mut status) = (abi::Effort::default(), abi::OK);
         let called = operator::lend(&job, |matrix| {
             let call = abi::DecomposeCall {
                 size: size_of::<abi::DecomposeCall>(),
                 matrix,
                 rank,
-                tolerance,
+                tolerance: if tolerance == 0.0 { TINY_TOLERANCE } else { tolerance },
                 seed,
                 right_vectors,
                 threads: rayon::current_num_threads(),
@@ -63,6 +50,8 @@ impl SvdBackend for Plugged {
                 step,
                 notice,
                 deliver,
+                full_precision: tolerance == 0.0,
+                start: start.as_ref().map_or(null(), from_ref),
             };
             self.instance.call(|message| {
                 // SAFETY: the instance is live, and all that the call points to outlives it.
@@ -70,22 +59,29 @@ impl SvdBackend for Plugged {
                 status
             })
         });
+        let factors = job.finish()?;
         let abi::Effort { error, products } = effort;
-        if job.cancelled.into_inner() {
-            return Err(Error::Cancelled);
-        }
         if status == abi::NOT_CONVERGED {
-            return Err(self.instance.fault(Error::NotConverged { error, tolerance, products }));
+            return Err(Error::NotConverged { error, tolerance, products });
         }
         called?;
         if !(error.is_finite() && error >= 0.0) {
             return Err(self.instance.fault(format!("its error estimate is {error}")));
         }
-        match job.factors.into_inner().unwrap_or_else(PoisonError::into_inner) {
+        match factors {
             Some(Ok(svd)) => Ok(Svd { error, products, ..svd }),
             Some(Err(cause)) => Err(self.instance.fault(cause)),
             None => Err(self.instance.fault("it delivered no factors")),
         }
+    }
+
+    fn cost(&self, Shape { rows, columns, entries }: Shape, request: &SvdRequest) -> Option<f64> {
+        let SvdRequest { rank, tolerance, right_vectors, .. } = *request;
+        let size = size_of::<abi::CostCall>();
+        let call = abi::CostCall { size, rows, columns, entries, tolerance, right_vectors, rank };
+        // SAFETY: the instance is live.
+        let cost = unsafe { self.cost?(self.instance.pointer(), &call) };
+        (cost >= 0.0).then_some(cost)
     }
 }
 
@@ -97,17 +93,21 @@ unsafe extern "C" fn step(
 ) -> abi::Status {
     // SAFETY: `host` is the job of the running call, and the ABI describes `stage`.
     let (job, stage) = unsafe { (&*host.cast::<Job>(), foreign::string(stage, "").unwrap_or_default()) };
-    if shielded(|| job.monitor.step(&stage, done, (total > 0).then_some(total)).ok()).is_some() {
-        return abi::OK;
+    match job.attempt(|| job.monitor.step(&stage, done, (total > 0).then_some(total))) {
+        abi::OK => abi::OK,
+        _ => abi::CANCELLED,
     }
-    job.cancelled.store(true, Ordering::Relaxed);
-    abi::CANCELLED
 }
 
 unsafe extern "C" fn notice(host: *const c_void, text: *const c_char) {
     // SAFETY: `host` is the job of the running call, and the ABI describes `text`.
     let (job, text) = unsafe { (&*host.cast::<Job>(), foreign::string(text, "")) };
-    shielded(|| text.ok().map(|text| job.monitor.notice(text)));
+    if let Ok(text) = text {
+        job.attempt(|| {
+            job.monitor.notice(text);
+            Ok(())
+        });
+    }
 }
 
 unsafe extern "C" fn deliver(host: *const c_void, factors: *const abi::Factors) {
@@ -124,7 +124,7 @@ unsafe extern "C" fn deliver(host: *const c_void, factors: *const abi::Factors) 
 /// # Safety
 /// `factors` is null, or valid with all that it points to.
 unsafe fn receive(factors: *const abi::Factors, job: &Job) -> Checked<Svd> {
-    let (shape, rank) = (job.operator.shape(), job.request.rank);
+    let (shape, rank) = (job.shape, job.request.rank);
     let (rows, columns) = if shape.is_wide() { (shape.rows, job.share) } else { (job.share, shape.columns) };
     // SAFETY: as the caller vouches.
     unsafe {

@@ -2,7 +2,7 @@
 
 use std::ffi::c_void;
 
-use crosslsa_core::{Collection, Counts, Fitted, Real, Result, Weighting};
+use crosslsa_core::{Collection, Counts, Error, Fitted, Real, Result, Weighting};
 use crosslsa_plugin::abi;
 
 use crate::foreign::first_non_finite;
@@ -14,8 +14,8 @@ const WIDEST_STATE: usize = 256;
 struct Plugged {
     instance: Instance,
     state_width: usize,
-    fit: unsafe extern "C" fn(*const c_void, &abi::FitCall, &mut abi::Message) -> abi::Status,
-    weigh: unsafe extern "C" fn(*const c_void, &abi::WeighCall, &mut abi::Message) -> abi::Status,
+    fit: unsafe extern "C" fn(*const c_void, *const abi::FitCall, &mut abi::Message) -> abi::Status,
+    weigh: unsafe extern "C" fn(*const c_void, *const abi::WeighCall, &mut abi::Message) -> abi::Status,
 }
 
 pub(crate) fn adapt(instance: Instance, table: abi::Weighting) -> Result<Box<dyn Weighting>> {
@@ -54,8 +54,14 @@ impl Weighting for Plugged {
     }
 
     fn fit(&self, terms: Counts, lengths: &[f64], collection: &Collection, state: &mut [f64]) -> Result<()> {
-        let (terms, state_length) = (abi::Counts::from(terms), state.len());
-        assert_eq!((lengths.len(), state_length), (collection.documents, terms.rows * self.state_width));
+        let (terms, columns) = lend(terms)?;
+        let state_length = state.len();
+        if columns > lengths.len() || lengths.len() != collection.documents {
+            return Err(Error::invalid("there must be a length for each document"));
+        }
+        if state_length != terms.rows * self.state_width {
+            return Err(Error::invalid("the state must have room for each term, and no more"));
+        }
         self.fill("fit", state, |state, message| {
             let (size, lengths, collection) =
                 (size_of::<abi::FitCall>(), lengths.as_ptr(), (*collection).into());
@@ -66,16 +72,18 @@ impl Weighting for Plugged {
     }
 
     fn weigh(&self, documents: Counts, fitted: Fitted, weights: &mut [f32]) -> Result<()> {
-        assert_eq!(weights.len(), documents.values.len());
+        if weights.len() != documents.values.len() {
+            return Err(Error::invalid("there must be room for a weight for each count, and no more"));
+        }
+        let (documents, terms) = lend(documents)?;
         // A model's state may come from another build of the plugin, and C would read past its end.
-        let last_term = documents.rows().filter_map(|(terms, _)| terms.last()).max();
-        if last_term.is_some_and(|&term| (term as usize + 1) * self.state_width > fitted.state.len()) {
+        if terms * self.state_width > fitted.state.len() {
             return Err(self.instance.fault("the fitted state is too short for it; train the model again"));
         }
         self.fill("weigh", weights, |weights, message| {
             let call = abi::WeighCall {
                 size: size_of::<abi::WeighCall>(),
-                documents: documents.into(),
+                documents,
                 collection: fitted.collection.into(),
                 state: fitted.state.as_ptr(),
                 state_length: fitted.state.len(),
@@ -85,4 +93,26 @@ impl Weighting for Plugged {
             unsafe { (self.weigh)(self.instance.pointer(), &call, message) }
         })
     }
+}
+
+/// The ABI's form of `counts`, and the columns up to the last that has one. Anyone can make a [`Counts`], and C
+/// takes its offsets and indices at their word.
+fn lend(counts: Counts) -> Result<(abi::Counts, usize)> {
+    let Counts { offsets, indices, values } = counts;
+    let covered = offsets.first() == Some(&0) && offsets.last() == Some(&values.len());
+    if !covered || !offsets.is_sorted() || indices.len() != values.len() {
+        return Err(Error::invalid("the offsets of the counts must rise from 0 to the number of entries"));
+    }
+    let mut columns = 0;
+    for (row, _) in counts.rows().filter(|(row, _)| !row.is_empty()) {
+        // Without an early exit this runs in SIMD.
+        if !row.iter().zip(&row[1..]).fold(true, |ascends, (left, right)| ascends & (left < right)) {
+            return Err(Error::invalid("the columns of the counts must ascend within each row"));
+        }
+        columns = columns.max(row[row.len() - 1] as usize + 1);
+    }
+    let rows = offsets.len() - 1;
+    let lent =
+        abi::Counts { rows, offsets: offsets.as_ptr(), indices: indices.as_ptr(), values: values.as_ptr() };
+    Ok((lent, columns))
 }

@@ -27,10 +27,15 @@ impl Tokenizer for Runs {
         let stop_words = language.stop_words.iter().map(|word| word.to_lowercase());
         let stop_words: HashSet<String> = stop_words.collect();
         for text in texts {
-            for word in text.to_lowercase().split(|c: char| !c.is_alphanumeric()) {
-                if word.chars().count() >= self.shortest && !stop_words.contains(word) {
-                    tokens.push(word);
+            let mut start = 0;
+            for piece in text.split_inclusive(|c: char| !c.is_alphanumeric()) {
+                let run = piece.trim_end_matches(|c: char| !c.is_alphanumeric());
+                let word = run.to_lowercase();
+                if word.chars().count() >= self.shortest && !stop_words.contains(&word) {
+                    // Each token comes with the bytes of the text that it was made from.
+                    tokens.push_at(&word, start..start + run.len());
                 }
+                start += piece.len();
             }
             tokens.end_text();
         }

@@ -122,10 +122,24 @@ fn faulty_tokenizers() {
 }
 
 #[test]
+fn faulty_spans() {
+    let faults = [
+        ("long-span", "2..99 of 4, is out of range"),
+        ("cut-span", "2..3 of 4, is out of range or cuts a character"),
+        ("backward-span", "go backwards"),
+    ];
+    let job = |registry: &Registry| {
+        let mut tokens = Tokens::with_spans();
+        faulty::<dyn Tokenizer>(registry)?.tokenize(&Language::new("fr"), &["a é"], &mut tokens)?;
+        Ok(tokens)
+    };
+    assert_eq!(each_fault(&faults, job).spans().unwrap(), [0..1, 2..4]);
+}
+
+#[test]
 fn faulty_backends() {
     let faults = [
         ("wrong-product", "status 1"),
-        ("not-converged", "after 2 products its error is about 5.0e-1"),
         ("nan-error", "error estimate is NaN"),
         ("nan-value", "singular value NaN"),
         ("ascending", "do not descend"),
@@ -136,12 +150,119 @@ fn faulty_backends() {
         ("no-v", "V is null"),
         ("silence", "delivered no factors"),
     ];
-    let matrix = Sparse::<f32>::new((2, 2), vec![0, 1, 2], vec![0, 1], vec![3.0, 2.0]);
+    let matrix = diagonal();
     let operator = SparseOperator::new((&matrix).into()).unwrap();
     let job = |registry: &Registry| {
         faulty::<dyn SvdBackend>(registry)?.decompose(&operator, &SvdRequest::new(2), &Monitor::default())
     };
     assert_eq!(each_fault(&faults, job).values, [3.0, 2.0]);
+}
+
+fn diagonal() -> Sparse {
+    Sparse::new((2, 2), vec![0, 1, 2], vec![0, 1], vec![3.0, 2.0])
+}
+
+/// The component of `library` that is called `name`.
+fn loaded<T: Kind + ?Sized>(library: &Path, name: &str) -> Instance<T> {
+    let mut registry = Registry::default();
+    load(&mut registry, library).unwrap();
+    registry.build(&Spec::named(name)).unwrap()
+}
+
+fn faulty_backend(fault: &str) -> Instance<dyn SvdBackend> {
+    loaded(&fixture::faulty(tempfile::tempdir().unwrap().path(), fault), "faulty")
+}
+
+#[test]
+fn giving_up_is_the_same_error_as_a_built_in_gives() {
+    let matrix = diagonal();
+    let operator = SparseOperator::new((&matrix).into()).unwrap();
+    let result =
+        faulty_backend("not-converged").decompose(&operator, &SvdRequest::new(2), &Monitor::default());
+    assert!(matches!(result, Err(Error::NotConverged { error: 0.5, tolerance: 1e-3, products: 2 })));
+}
+
+#[test]
+fn a_cost_counts_only_if_it_is_one() {
+    let cost = |fault| faulty_backend(fault).cost(Shape::new(30, 20), &SvdRequest::new(4));
+    assert_eq!(["none", "no-cost", "nan-cost"].map(cost), [Some(120.0), None, None]);
+}
+
+/// An operator that says and does what it is told to.
+struct Told<'a> {
+    shape: Shape,
+    entries: Option<&'a Sparse>,
+    product: fn(&Vectors) -> Result<Vectors>,
+}
+
+impl Operator for Told<'_> {
+    fn shape(&self) -> Shape {
+        self.shape
+    }
+
+    fn product(&self, x: &Vectors) -> Result<Vectors> {
+        (self.product)(x)
+    }
+
+    fn transposed_product(&self, y: &Vectors) -> Result<Vectors> {
+        (self.product)(y)
+    }
+
+    fn matrix(&self) -> Option<MatrixView<'_>> {
+        self.entries.map(MatrixView::from)
+    }
+}
+
+#[test]
+fn an_operators_fault_reaches_the_caller_as_its_own() {
+    let matrix = diagonal();
+    for backend in [faulty_backend("none"), loaded(&fixture::library(), "twin-lanczos")] {
+        let error = |side, entries, product| {
+            let operator = Told { shape: Shape::new(side, side), entries, product };
+            backend.decompose(&operator, &SvdRequest::new(2), &Monitor::default()).unwrap_err()
+        };
+        let own = error(2, None, |_| Err(Error::at_line("rows.txt", 7, "no such row")));
+        assert!(matches!(own, Error::Input { line: Some(7), .. }), "{own}");
+        let short = error(2, None, |x| Ok(Dense::<f64>::zeros(1, x.size().1).into())).to_string();
+        assert!(short.starts_with("the operator: its product is 1 x "), "{short}");
+        let panic = error(2, None, |_| panic!("no product today")).to_string();
+        assert!(panic.contains("no product today"), "{panic}");
+        let larger = error(9, Some(&matrix), |x| Ok(x.clone())).to_string();
+        assert_eq!(larger, "the operator: its shape is 9 x 9, and that of its entries 2 x 2");
+    }
+}
+
+#[test]
+fn the_number_of_entries_is_that_of_the_arrays() {
+    let matrix = diagonal();
+    let shape = Shape { rows: 2, columns: 2, entries: 1 << 30 };
+    let operator = Told { shape, entries: Some(&matrix), product: |x| Ok(x.clone()) };
+    let result = faulty_backend("count").decompose(&operator, &SvdRequest::new(2), &Monitor::default());
+    assert_eq!(result.unwrap().products, 2);
+}
+
+#[test]
+fn broken_counts_never_reach_the_plugin() {
+    let weighting = loaded::<dyn Weighting>(&fixture::library(), "twin-bm25");
+    let collection = Collection { documents: 2, tokens: 2.0, entries: 2 };
+    let cases: [(&[usize], &[u32], &str); 6] = [
+        (&[], &[0, 1], "offsets"),
+        (&[1, 2], &[0, 1], "offsets"),
+        (&[0, 9, 2], &[0, 1], "offsets"),
+        (&[0, 1], &[0, 1], "offsets"),
+        (&[0, 2], &[0], "offsets"),
+        (&[0, 2], &[99, 1], "ascend"),
+    ];
+    let fit = |counts| weighting.fit(counts, &[1.0; 2], &collection, &mut [0.0]).unwrap_err().to_string();
+    for (offsets, indices, cause) in cases {
+        let counts = Counts { offsets, indices, values: &[1.0; 2] };
+        let weighed = weighting.weigh(counts, Fitted { collection, state: &[1.0; 2] }, &mut [0.0; 2]);
+        assert!(
+            fit(counts).contains(cause) && weighed.unwrap_err().to_string().contains(cause),
+            "{counts:?}"
+        );
+    }
+    assert!(fit(Counts { offsets: &[0, 1], indices: &[2], values: &[1.0] }).contains("each document"));
 }
 
 #[test]

@@ -1,5 +1,7 @@
 /* The plugin ABI of crosslsa. docs/plugins.md gives its rules of ownership, threading and versions.
- * Generated from crates/plugin/src/abi: UPDATE_HEADER=1 cargo test -p crosslsa-plugin */
+ * An optional field lies past the end of an older side's struct: check the host's `size` before you read one, and
+ * set those of your own structs that you do not use to zero.
+ * Generated from crates/plugin/src/abi: UPDATE_HEADER=1 cargo test --release --test header */
 
 #pragma once
 
@@ -15,7 +17,7 @@
 // The bytes of a message, with its closing NUL.
 #define CROSSLSA_MESSAGE_SIZE 1024
 
-// How many vectors a Gram product takes at once.
+// The most vectors that a Gram product takes at once.
 #define CROSSLSA_PANEL 16
 
 // What a call returns.
@@ -118,6 +120,12 @@ typedef struct {
   size_t length;
 } CrosslsaText;
 
+// The bytes of a text from `start` up to `end`.
+typedef struct {
+  size_t start;
+  size_t end;
+} CrosslsaSpan;
+
 // The tokens of a batch of texts. No token is blank.
 typedef struct {
   size_t size;
@@ -129,6 +137,9 @@ typedef struct {
   // How many tokens there are up to the end of each text.
   const size_t *text_ends;
   size_t text_count;
+  // Optional. What each token was made from in its own text, or null. No span cuts a character, and within
+  // a text neither of its ends lies before that of the span before it.
+  const CrosslsaSpan *spans;
 } CrosslsaTokens;
 
 // A batch of texts to cut into tokens.
@@ -144,6 +155,8 @@ typedef struct {
   void *host;
   // To call once, with the tokens of all the texts. The host checks and copies them.
   void (*deliver)(void *host, const CrosslsaTokens *tokens);
+  // Optional. Whether the host has a use for the tokens' `spans`.
+  bool wants_spans;
 } CrosslsaTokenizeCall;
 
 // A tokenizer. A text's tokens must not depend on the other texts of its batch.
@@ -171,26 +184,44 @@ typedef struct {
   const void *values;
 } CrosslsaDense;
 
-// A matrix A, with the host's own threaded products. Call those only on the thread that called `decompose`.
+// Bytes for or from one process.
+typedef struct {
+  void *bytes;
+  size_t length;
+} CrosslsaParcel;
+
+// A matrix A, with the host's own threaded products. Call its functions only on the thread that called
+// `decompose`. If A is spread over many processes, all must make the same calls in the same order.
 typedef struct {
   size_t size;
   size_t rows;
   size_t columns;
+  // How many are stored: 0 if A is known only by its products.
   size_t entries;
   // How many rows of M this process holds: all of them, unless A is spread over many processes.
   size_t share;
-  // The largest magnitude of an entry.
+  // About the largest magnitude of an entry.
   double magnitude;
-  // A itself, or null if it is spread over many processes.
+  // A itself, or null if it is no sparse matrix in this process: if it is centred, matrix-free or spread.
   const CrosslsaSparse *matrix;
   // Makes ready for products with `scale` times A. Returns a handle, or null if it fails.
   void *(*prepare)(const void *host, double scale, CrosslsaPrecision precision);
-  // Overwrites `result`, which has the columns and the precision of `x` and does not overlap it.
+  // Overwrites `result`, which has the columns and the precision of `x` and does not overlap it. A result
+  // on the short side is summed over the processes. After a failure, return: the host knows the cause.
   CrosslsaStatus (*multiply)(void *handle, CrosslsaProduct product, const CrosslsaDense *x, void *result);
   // Replaces each of `values` by its sum over all processes.
   CrosslsaStatus (*sum_shares)(void *handle, double *values, size_t count);
   // Frees a handle. Release each one before `decompose` returns.
   void (*release)(void *handle);
+  // Optional. Which process this is, from 0.
+  size_t process;
+  // Optional. The number of processes, which is 1 unless A is spread.
+  size_t processes;
+  // Optional. As `multiply`, but a result on the short side is only this process's term of the sum.
+  CrosslsaStatus (*multiply_share)(void *handle, CrosslsaProduct product, const CrosslsaDense *x, void *result);
+  // Optional, and null unless A is spread. Sends each process its one of `sent`, and fills `received` with
+  // what each has sent here. Both ends know the length of a parcel.
+  CrosslsaStatus (*exchange)(void *handle, const CrosslsaParcel *sent, const CrosslsaParcel *received);
 } CrosslsaOperator;
 
 // What a decomposition cost and how good it is, whether or not it converged.
@@ -217,7 +248,7 @@ typedef struct {
   size_t size;
   const CrosslsaOperator *matrix;
   size_t rank;
-  // The bound on the per-vector error.
+  // The bound on the per-vector error, which is above 0.
   double tolerance;
   // The source of all randomness.
   uint64_t seed;
@@ -233,12 +264,31 @@ typedef struct {
   void (*notice)(const void *host, const char *text);
   // To call once, with exactly `rank` triplets. The host checks and copies them.
   void (*deliver)(const void *host, const CrosslsaFactors *factors);
+  // Optional. The user asks for all that `double` can give, and `tolerance` is only a tiny number.
+  bool full_precision;
+  // Optional. Vectors in `double` on the short side that are thought to be near the wanted ones, or null.
+  const CrosslsaDense *start;
 } CrosslsaDecomposeCall;
+
+// A decomposition whose time is to be estimated. The fields are those of the matrix and the call.
+typedef struct {
+  size_t size;
+  size_t rows;
+  size_t columns;
+  size_t entries;
+  // 0 for full precision.
+  double tolerance;
+  bool right_vectors;
+  size_t rank;
+} CrosslsaCostCall;
 
 // A truncated SVD. Past the matrix's own rank the values are 0 and the vectors are still orthonormal.
 typedef struct {
   size_t size;
   CrosslsaStatus (*decompose)(const void *instance, const CrosslsaDecomposeCall *call, CrosslsaMessage *message);
+  // Optional. Roughly how many nanoseconds `decompose` would take, or a negative number for no answer. When
+  // the user names no backend, the cheapest that answers is chosen.
+  double (*cost)(const void *instance, const CrosslsaCostCall *call);
 } CrosslsaSvdBackend;
 
 // One weighting, tokenizer or backend. Its strings are UTF-8 and end in NUL.
@@ -279,7 +329,7 @@ typedef struct {
 // The call failed, and its message says why.
 #define CROSSLSA_FAILED 1
 
-// A solver gave up before it reached its tolerance.
+// A solver gave up before it reached its tolerance, and has filled in its effort.
 #define CROSSLSA_NOT_CONVERGED 2
 
 // The user asked to stop.
@@ -312,7 +362,7 @@ typedef struct {
 // M' x: x has `share` rows, and the result has a row for each column of M.
 #define CROSSLSA_CONTRACT 1
 
-// M' M x in one pass, for an x of exactly `CROSSLSA_PANEL` columns.
+// M' M x in one pass, for an x of `CROSSLSA_PANEL` columns. A host that has `multiply_share` also takes fewer.
 #define CROSSLSA_GRAM 2
 
 #ifdef _WIN32

@@ -35,6 +35,8 @@ pub mod abi;
 pub mod raw;
 #[doc(hidden)]
 pub mod sdk;
+#[doc(hidden)]
+pub mod sized;
 
 pub use crosslsa_core::*;
 

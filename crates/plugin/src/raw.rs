@@ -3,7 +3,7 @@
 use std::any::Any;
 use std::ffi::c_char;
 
-use crosslsa_core::{Collection, Counts, Dense, Domain, Real, Value};
+use crosslsa_core::{Collection, Dense, Domain, Real, Value};
 
 use crate::abi;
 
@@ -87,20 +87,6 @@ impl abi::Value {
 impl From<&str> for abi::Text {
     fn from(text: &str) -> Self {
         Self { bytes: text.as_ptr().cast(), length: text.len() }
-    }
-}
-
-impl From<Counts<'_>> for abi::Counts {
-    fn from(counts: Counts) -> Self {
-        let Counts { offsets, indices, values } = counts;
-        // Whole arrays are what makes the other side's reads sound.
-        assert!(offsets.last() == Some(&values.len()) && indices.len() == values.len(), "ragged counts");
-        Self {
-            rows: offsets.len() - 1,
-            offsets: offsets.as_ptr(),
-            indices: indices.as_ptr(),
-            values: values.as_ptr(),
-        }
     }
 }
 

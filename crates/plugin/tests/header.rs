@@ -4,7 +4,9 @@ use std::{env, fs};
 
 const PREAMBLE: &str = "\
 /* The plugin ABI of crosslsa. docs/plugins.md gives its rules of ownership, threading and versions.
- * Generated from crates/plugin/src/abi: UPDATE_HEADER=1 cargo test -p crosslsa-plugin */";
+ * An optional field lies past the end of an older side's struct: check the host's `size` before you read one, and
+ * set those of your own structs that you do not use to zero.
+ * Generated from crates/plugin/src/abi: UPDATE_HEADER=1 cargo test --release --test header */";
 
 const ENTRY: &str = r#"
 #ifdef _WIN32

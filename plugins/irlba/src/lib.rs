@@ -36,7 +36,7 @@ impl SvdBackend for Irlba {
         let matrix = match operator.matrix() {
             Some(MatrixView::Single(matrix)) => matrix.map(|&value| f64::from(value) / magnitude),
             Some(MatrixView::Double(matrix)) => matrix.map(|&value| value / magnitude),
-            None => return Err(Error::invalid("it needs the whole matrix in one process")),
+            None => return Err(Error::invalid("it needs the entries of a sparse matrix in one process")),
         };
         let (found, error) = if request.rank < operator.shape().short() {
             self.converge(&matrix, request, monitor)?
@@ -56,6 +56,9 @@ impl SvdBackend for Irlba {
     }
 }
 
+/// The tightest tolerance that IRLBA is given, which stands for full precision.
+const TIGHTEST: f64 = 4.0 * f64::EPSILON;
+
 /// The leading triplets in any order, and their estimated per-vector error.
 type Found = (SvdRec<f64>, f64);
 
@@ -63,18 +66,18 @@ impl Irlba {
     /// IRLBA's tolerance is relative to σ₁ and ours to σₖ, so a steep spectrum takes a second try.
     fn converge(&self, matrix: &Sparse<f64>, request: &SvdRequest, monitor: &Monitor) -> Result<Found> {
         let tolerance = request.tolerance;
-        let (mut tol, mut products) = (tolerance / 50.0, 0);
+        let (mut tol, mut products) = ((tolerance / 50.0).max(TIGHTEST), 0);
         loop {
             let (mut found, error) = self.iterate(matrix, request, tol, monitor)?;
             products += found.diagnostics.matvecs;
-            if error <= tolerance {
+            if error <= tolerance || tolerance == 0.0 {
                 found.diagnostics.matvecs = products;
                 return Ok((found, error));
             }
-            tol *= tolerance / error / 50.0;
-            if tol < f64::EPSILON {
+            if tol == TIGHTEST {
                 return Err(Error::NotConverged { error, tolerance, products });
             }
+            tol = (tol * tolerance / error / 50.0).max(TIGHTEST);
         }
     }
 

@@ -1,7 +1,8 @@
 //! The C ABI. `include/crosslsa_plugin.h` is generated from this module, and `docs/plugins.md` gives the
 //! rules of ownership, threading and versions.
 //!
-//! A struct that may grow begins with its `size` in bytes. A pointer to no elements may be null.
+//! A struct that may grow begins with its `size` in bytes. A field that is marked as optional lies past the end
+//! of an older side's struct, and then counts as zero. A pointer to no elements may be null.
 
 #![allow(missing_docs, reason = "fields that mirror those of crosslsa-core are described there")]
 
@@ -24,7 +25,7 @@ pub type Status = i32;
 pub const OK: Status = 0;
 /// The call failed, and its message says why.
 pub const FAILED: Status = 1;
-/// A solver gave up before it reached its tolerance.
+/// A solver gave up before it reached its tolerance, and has filled in its effort.
 pub const NOT_CONVERGED: Status = 2;
 /// The user asked to stop.
 pub const CANCELLED: Status = 3;

@@ -10,6 +10,14 @@ pub struct Text {
     pub length: usize,
 }
 
+/// The bytes of a text from `start` up to `end`.
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct Span {
+    pub start: usize,
+    pub end: usize,
+}
+
 /// The tokens of a batch of texts. No token is blank.
 #[repr(C)]
 #[derive(Clone, Copy)]
@@ -23,6 +31,9 @@ pub struct Tokens {
     /// How many tokens there are up to the end of each text.
     pub text_ends: *const usize,
     pub text_count: usize,
+    /// Optional. What each token was made from in its own text, or null. No span cuts a character, and within
+    /// a text neither of its ends lies before that of the span before it.
+    pub spans: *const Span,
 }
 
 /// A batch of texts to cut into tokens.
@@ -39,6 +50,8 @@ pub struct TokenizeCall {
     pub host: *mut c_void,
     /// To call once, with the tokens of all the texts. The host checks and copies them.
     pub deliver: unsafe extern "C" fn(host: *mut c_void, tokens: *const Tokens),
+    /// Optional. Whether the host has a use for the tokens' `spans`.
+    pub wants_spans: bool,
 }
 
 /// A tokenizer. A text's tokens must not depend on the other texts of its batch.
@@ -47,6 +60,10 @@ pub struct TokenizeCall {
 pub struct Tokenizer {
     pub size: usize,
     pub tokenize: Option<
-        unsafe extern "C" fn(instance: *const c_void, call: &TokenizeCall, message: &mut Message) -> Status,
+        unsafe extern "C" fn(
+            instance: *const c_void,
+            call: *const TokenizeCall,
+            message: &mut Message,
+        ) -> Status,
     >,
 }

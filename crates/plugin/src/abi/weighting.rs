@@ -61,9 +61,13 @@ pub struct Weighting {
     /// How many numbers `fit` keeps for each term.
     pub state_width: Option<unsafe extern "C" fn(instance: *const c_void) -> usize>,
     pub fit: Option<
-        unsafe extern "C" fn(instance: *const c_void, call: &FitCall, message: &mut Message) -> Status,
+        unsafe extern "C" fn(instance: *const c_void, call: *const FitCall, message: &mut Message) -> Status,
     >,
     pub weigh: Option<
-        unsafe extern "C" fn(instance: *const c_void, call: &WeighCall, message: &mut Message) -> Status,
+        unsafe extern "C" fn(
+            instance: *const c_void,
+            call: *const WeighCall,
+            message: &mut Message,
+        ) -> Status,
     >,
 }

@@ -2,8 +2,10 @@
 //!
 //! Every `unsafe` block here rests on the host keeping the ABI, as `crosslsa-plugin-host` does.
 
+mod host;
 mod operator;
 mod svd;
+mod team;
 mod tokenizer;
 mod weighting;
 
@@ -15,6 +17,7 @@ use std::sync::{Mutex, Once, PoisonError};
 
 use crosslsa_core::{Component, Domain, Error, Instance, Parameter, Result, Spec};
 
+use crate::sized::{self, Growing};
 use crate::{abi, raw};
 
 /// A trait that can cross the boundary.
@@ -139,6 +142,15 @@ unsafe extern "C" fn destroy<T: Exported + ?Sized>(instance: *mut c_void) {
 unsafe fn implementation<'a, T: Exported + ?Sized>(instance: *const c_void) -> &'a T {
     // SAFETY: as the caller vouches.
     unsafe { &*instance.cast::<Instance<T>>() }
+}
+
+/// A copy of a struct of the host's, which may be older or newer than this plugin.
+///
+/// # Safety
+/// `start` came from the host, in the running call.
+unsafe fn from_host<T: Growing>(start: *const T) -> Result<T> {
+    // SAFETY: as the caller vouches.
+    unsafe { sized::read(start, "the host's call") }.map_err(Error::Invalid)
 }
 
 /// Turns the error or panic of `work` into a status and a message.

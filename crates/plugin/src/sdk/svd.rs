@@ -1,64 +1,99 @@
 //! An [`SvdBackend`] behind the ABI, with the host's monitor rebuilt on this side.
 
 use std::ffi::c_void;
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, PoisonError, RwLock};
 
-use crosslsa_core::{Error, Monitor, Observer, Result, Svd, SvdBackend, SvdRequest, Vectors};
+use crosslsa_core::{Dense, Error, Monitor, Observer, Result, Shape, Svd, SvdBackend, SvdRequest, Vectors};
 
-use super::operator::{HostCall, Matrix};
-use super::{Exported, c_string, guard, implementation};
-use crate::abi;
+use super::operator::Matrix;
+use super::{Exported, c_string, from_host, guard, host, implementation};
+use crate::{abi, raw};
 
 impl Exported for dyn SvdBackend {
     fn link(component: &mut abi::Component) {
-        static TABLE: abi::SvdBackend =
-            abi::SvdBackend { size: size_of::<abi::SvdBackend>(), decompose: Some(decompose) };
+        static TABLE: abi::SvdBackend = abi::SvdBackend {
+            size: size_of::<abi::SvdBackend>(),
+            decompose: Some(decompose),
+            cost: Some(cost),
+        };
         component.svd = &TABLE;
     }
 }
 
+unsafe extern "C" fn cost(instance: *const c_void, call: *const abi::CostCall) -> f64 {
+    let estimate = || {
+        // SAFETY: the host passes a live instance, and its call.
+        let (backend, call) = unsafe { (implementation::<dyn SvdBackend>(instance), from_host(call).ok()?) };
+        let mut request = SvdRequest::new(call.rank);
+        request.tolerance = call.tolerance;
+        request.right_vectors = call.right_vectors;
+        backend.cost(Shape { rows: call.rows, columns: call.columns, entries: call.entries }, &request)
+    };
+    catch_unwind(AssertUnwindSafe(estimate)).ok().flatten().unwrap_or(-1.0)
+}
+
 unsafe extern "C" fn decompose(
     instance: *const c_void,
-    call: &abi::DecomposeCall,
+    call: *const abi::DecomposeCall,
     message: &mut abi::Message,
 ) -> abi::Status {
-    // SAFETY: the host passes a live instance and a call that lasts until this function returns. Past
-    // that, `relay` no longer holds it.
-    let (backend, host, effort) = unsafe {
-        let host = Host { call: &*std::ptr::from_ref(call), operator: &*call.matrix };
-        (implementation::<dyn SvdBackend>(instance), host, &mut *call.effort)
-    };
-    let relay = Arc::new(Relay { host: RwLock::new(Some(host)), cancelled: AtomicBool::new(false) });
-    let status = guard(message, || {
-        let result = solve(backend, host, &Monitor::new(relay.clone()));
+    let relay = Arc::new(Relay::default());
+    // SAFETY: the host passes a live instance, and a call that lasts until this function returns. Past that,
+    // `relay` no longer holds it.
+    let status = guard(message, || unsafe {
+        let call = from_host(call)?;
+        relay.connect(Some(call));
+        let result = solve(implementation::<dyn SvdBackend>(instance), &call, &Monitor::new(relay.clone()));
         if let Ok(Svd { error, products, .. }) | Err(Error::NotConverged { error, products, .. }) = result {
-            *effort = abi::Effort { error, products };
+            *call.effort = abi::Effort { error, products };
         }
-        deliver(&result?, call);
+        deliver(&result?, &call);
         Ok(())
     });
-    *relay.host.write().unwrap_or_else(PoisonError::into_inner) = None;
+    relay.connect(None);
     status
 }
 
-fn solve(backend: &dyn SvdBackend, host: Host, monitor: &Monitor) -> Result<Svd> {
-    let abi::DecomposeCall { rank, tolerance, seed, right_vectors, threads, .. } = *host.call;
-    let mut request = SvdRequest::new(rank);
-    request.tolerance = tolerance;
-    request.seed = seed;
-    request.right_vectors = right_vectors;
+/// # Safety
+/// `call` is the one that this thread is in.
+unsafe fn solve(backend: &dyn SvdBackend, call: &abi::DecomposeCall, monitor: &Monitor) -> Result<Svd> {
+    // SAFETY: as the caller vouches.
+    let (table, request) = unsafe { (from_host(call.matrix)?, request(call)) };
+    let (caller, queue) = host::queue();
+    let caller = Arc::new(caller);
+    let matrix = Matrix::new(table, caller.clone())?;
     // The plugin's copy of rayon knows nothing of the host's pool, or of `--threads`. So the backend gets
     // a pool of its own, and this thread stays behind to run the host's products for it.
-    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().map_err(Error::invalid)?;
-    let (matrix, calls) = Matrix::new(host);
-    let mut result = Err(Error::Cancelled);
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(call.threads).build().map_err(Error::invalid)?;
+    let mut outcome = Ok(Err(Error::Cancelled));
     pool.in_place_scope(|scope| {
-        // The calls end when the matrix is dropped.
-        scope.spawn(|_| result = backend.decompose(&{ matrix }, &request, monitor));
-        calls.into_iter().for_each(HostCall::run);
+        scope.spawn(|_| {
+            outcome = catch_unwind(AssertUnwindSafe(|| backend.decompose(&matrix, &request, monitor)));
+            caller.close();
+        });
+        // SAFETY: as the caller vouches.
+        unsafe { queue.serve(&table, call.host) };
     });
-    result
+    outcome.unwrap_or_else(|panic| resume_unwind(panic))
+}
+
+/// # Safety
+/// `call` is the running one.
+unsafe fn request(call: &abi::DecomposeCall) -> SvdRequest {
+    let mut request = SvdRequest::new(call.rank);
+    request.tolerance = if call.full_precision { 0.0 } else { call.tolerance };
+    request.seed = call.seed;
+    request.right_vectors = call.right_vectors;
+    // SAFETY: the start is null, or a whole matrix of `f64`.
+    request.start = unsafe {
+        call.start.as_ref().map(|start| {
+            let values = raw::slice(start.values.cast::<f64>(), start.rows * start.columns);
+            Arc::new(Dense::new(start.rows, start.columns, values.to_vec()))
+        })
+    };
+    request
 }
 
 fn deliver(svd: &Svd, call: &abi::DecomposeCall) {
@@ -78,27 +113,27 @@ fn deliver(svd: &Svd, call: &abi::DecomposeCall) {
     unsafe { (call.deliver)(call.host, &factors) };
 }
 
-/// The host, for the length of one call.
-#[derive(Clone, Copy)]
-pub(super) struct Host {
-    pub call: &'static abi::DecomposeCall,
-    pub operator: &'static abi::Operator,
+/// Passes progress on to the host. A backend may keep its monitor, so the call is taken away when it ends.
+#[derive(Default)]
+struct Relay {
+    call: RwLock<Option<abi::DecomposeCall>>,
+    cancelled: AtomicBool,
 }
 
 // SAFETY: the ABI lets any thread read the call and report progress.
-unsafe impl Send for Host {}
+unsafe impl Send for Relay {}
 // SAFETY: as above.
-unsafe impl Sync for Host {}
+unsafe impl Sync for Relay {}
 
-/// Passes progress on to the host. A backend may keep its monitor, so the host is taken away after the call.
-struct Relay {
-    host: RwLock<Option<Host>>,
-    cancelled: AtomicBool,
+impl Relay {
+    fn connect(&self, call: Option<abi::DecomposeCall>) {
+        *self.call.write().unwrap_or_else(PoisonError::into_inner) = call;
+    }
 }
 
 impl Observer for Relay {
     fn progress(&self, stage: &str, done: u64, total: Option<u64>) {
-        if let Some(Host { call, .. }) = &*self.host.read().unwrap_or_else(PoisonError::into_inner) {
+        if let Some(call) = &*self.call.read().unwrap_or_else(PoisonError::into_inner) {
             let (stage, total) = (c_string(stage), total.unwrap_or(0) as usize);
             // SAFETY: the call cannot return while the lock is held.
             let status = unsafe { (call.step)(call.host, stage.as_ptr(), done as usize, total) };
@@ -107,7 +142,7 @@ impl Observer for Relay {
     }
 
     fn notice(&self, message: &str) {
-        if let Some(Host { call, .. }) = &*self.host.read().unwrap_or_else(PoisonError::into_inner) {
+        if let Some(call) = &*self.call.read().unwrap_or_else(PoisonError::into_inner) {
             // SAFETY: the call cannot return while the lock is held.
             unsafe { (call.notice)(call.host, c_string(message).as_ptr()) }
         }

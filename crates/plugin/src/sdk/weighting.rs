@@ -5,7 +5,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use crosslsa_core::{Counts, Fitted, Weighting};
 
-use super::{Exported, guard, implementation};
+use super::{Exported, from_host, guard, implementation};
 use crate::{abi, raw};
 
 impl Exported for dyn Weighting {
@@ -29,35 +29,33 @@ unsafe extern "C" fn state_width(instance: *const c_void) -> usize {
 
 unsafe extern "C" fn fit(
     instance: *const c_void,
-    call: &abi::FitCall,
+    call: *const abi::FitCall,
     message: &mut abi::Message,
 ) -> abi::Status {
     // SAFETY: the host passes a live instance, and arrays of the lengths that the call states.
-    let (weighting, terms, lengths, state) = unsafe {
-        (
-            implementation::<dyn Weighting>(instance),
-            counts(&call.terms),
-            raw::slice(call.lengths, call.collection.documents),
-            raw::slice_mut(call.state, call.state_length),
-        )
-    };
-    guard(message, || weighting.fit(terms, lengths, &call.collection.into(), state))
+    guard(message, || unsafe {
+        let call = from_host(call)?;
+        let lengths = raw::slice(call.lengths, call.collection.documents);
+        let state = raw::slice_mut(call.state, call.state_length);
+        let weighting = implementation::<dyn Weighting>(instance);
+        weighting.fit(counts(&call.terms), lengths, &call.collection.into(), state)
+    })
 }
 
 unsafe extern "C" fn weigh(
     instance: *const c_void,
-    call: &abi::WeighCall,
+    call: *const abi::WeighCall,
     message: &mut abi::Message,
 ) -> abi::Status {
-    // SAFETY: the host passes a live instance, and arrays of the lengths that the call states.
-    let (weighting, documents, state) = unsafe {
+    // SAFETY: the host passes a live instance, arrays of the lengths that the call states, and a weight for
+    // each entry, which no one else holds.
+    guard(message, || unsafe {
+        let call = from_host(call)?;
+        let documents = counts(&call.documents);
         let state = raw::slice(call.state, call.state_length);
-        (implementation::<dyn Weighting>(instance), counts(&call.documents), state)
-    };
-    // SAFETY: there is a weight for each entry, and no one else holds them.
-    let weights = unsafe { raw::slice_mut(call.weights, documents.values.len()) };
-    guard(message, || {
-        weighting.weigh(documents, Fitted { collection: call.collection.into(), state }, weights)
+        let fitted = Fitted { collection: call.collection.into(), state };
+        let weights = raw::slice_mut(call.weights, documents.values.len());
+        implementation::<dyn Weighting>(instance).weigh(documents, fitted, weights)
     })
 }
 

@@ -1,5 +1,7 @@
 //! The same source, built in and as a plugin, gives the same results to the bit.
 
+mod released;
+
 use std::sync::{Arc, Mutex};
 
 use crosslsa_conformance::{assert_passes, suites, tokenizer::tokenize, weighting::weigh};
@@ -60,7 +62,18 @@ fn tokens_are_the_same() {
     assert_eq!(ours, theirs);
 }
 
-/// A matrix that is known only by its products, as one spread over many processes is.
+#[test]
+fn spans_are_the_same() {
+    let [ours, theirs] = twins(fixture::whitespace(), "whitespace").map(|tokenizer| {
+        let mut tokens = Tokens::with_spans();
+        tokenizer.tokenize(&Language::new("de"), &["Große Straße", "", "猫 ja"], &mut tokens).unwrap();
+        tokens
+    });
+    assert!(ours.spans().is_some());
+    assert_eq!(ours, theirs);
+}
+
+/// A matrix that is known only by its products.
 struct Hidden<'a>(&'a dyn Operator);
 
 impl Operator for Hidden<'_> {
@@ -70,10 +83,6 @@ impl Operator for Hidden<'_> {
 
     fn magnitude(&self) -> f64 {
         self.0.magnitude()
-    }
-
-    fn matrix(&self) -> Option<MatrixView<'_>> {
-        None
     }
 
     fn product(&self, x: &Vectors) -> Result<Vectors> {
@@ -89,17 +98,46 @@ impl Operator for Hidden<'_> {
     }
 }
 
+/// The default request, one for full precision, and one with a warm start.
+fn requests() -> [SvdRequest; 3] {
+    let mut requests = [5, 1, 5].map(SvdRequest::new);
+    requests[1].tolerance = 0.0;
+    requests[2].start = Some(Arc::new(Dense::from_fn(70, 2, |i, j| ((i + j) % 3) as f64)));
+    requests
+}
+
 #[test]
 fn factors_are_the_same() {
     let backends = twins(fixture::lanczos(), "lanczos");
-    for matrix in [matrix(), matrix().transpose_into()] {
+    for matrix in [matrix(), matrix().transpose_into(), matrix().map(|value| value * 1e30)] {
         let whole = SparseOperator::new((&matrix).into()).unwrap();
         for operator in [&whole as &dyn Operator, &Hidden(&whole)] {
-            let solve = |backend: &Instance<dyn SvdBackend>| {
-                backend.decompose(operator, &SvdRequest::new(5), &Monitor::default()).unwrap()
-            };
-            assert_eq!(solve(&backends[0]), solve(&backends[1]));
+            for request in requests() {
+                let [ours, theirs] = backends.each_ref().map(|backend| {
+                    let svd = backend.decompose(operator, &request, &Monitor::default()).unwrap();
+                    (svd, backend.cost(operator.shape(), &request).unwrap())
+                });
+                assert_eq!(ours, theirs);
+            }
         }
+    }
+}
+
+/// What each of three processes makes of its rows of `matrix`. The last has none.
+fn on_a_team(backend: &dyn SvdBackend, matrix: &Sparse, request: &SvdRequest) -> Vec<Svd> {
+    on_threads(3, |team| {
+        let ends = [0, matrix.rows() / 3, matrix.rows(), matrix.rows()];
+        let own = matrix.slice_outer(ends[team.index()]..ends[team.index() + 1]).to_owned();
+        let operator = SparseOperator::new((&own).into()).unwrap().spread(team, matrix.shape());
+        backend.decompose(&operator, request, &Monitor::default()).unwrap()
+    })
+}
+
+#[test]
+fn factors_are_the_same_on_a_team() {
+    let [ours, theirs] = twins(fixture::lanczos(), "lanczos");
+    for request in requests() {
+        assert_eq!(on_a_team(&*ours, &matrix(), &request), on_a_team(&*theirs, &matrix(), &request));
     }
 }
 
