@@ -52,6 +52,37 @@ fn every_backend_is_scored_on_every_kind_of_data() {
 }
 
 #[test]
+fn dense_graph_and_centred_matrices_are_scored_at_full_precision_too() {
+    let sandbox = Sandbox::new();
+    sandbox.write("a.mtx", "%%MatrixMarket matrix array real general\n3 2\n1\n0\n4\n2\n5\n0\n");
+    let plan = r#"
+        repeats = 1
+        enough_seconds = 0.001
+        [data]
+        dense = { dense = { rows = 20, columns = 50 } }
+        dense-centred = { dense = { rows = 20, columns = 50 }, transpose = true, center = true }
+        file = { matrix = "a.mtx", center = true }
+        graph = { graph = { nodes = 80, edges = 300 } }
+        graph-centred = { graph = { nodes = 80, edges = 300 }, center = true }
+        [[experiment]]
+        rank = 2
+        tolerance = [1e-3, 0]"#;
+    let rows = sandbox.write("plan.toml", plan).rows("bench plan.toml -o out");
+    assert_eq!(column(&rows, "status"), ["ok"; 10], "{rows:?}");
+    // The file's zeros are stored too.
+    assert_eq!(column(&rows, "entries")[..6], ["1000", "1000", "1000", "1000", "6", "6"]);
+    sandbox.run("bench compare out out");
+}
+
+#[test]
+fn the_results_of_the_first_release_open() {
+    let sandbox = Sandbox::new();
+    sandbox.write("old/results.json", include_str!("../fixtures/results-1.json"));
+    sandbox.run("bench report old/results.json -o site");
+    assert_eq!(column(&sandbox.rows("bench compare old old"), "case").len(), 2);
+}
+
+#[test]
 fn each_stage_runs_alone_and_missing_data_is_a_skipped_row() {
     let plan = r#"
         repeats = 1
@@ -99,6 +130,8 @@ fn a_mistake_is_reported_with_its_line_before_anything_runs() {
         ("rank = ", "quoted"),
         ("[data.both]\nmatrix = \"a\"\nmesh = { side = 2 }", "exactly one"),
         ("[data.huge]\nmesh = { side = 1_000_000 }", "at most a billion"),
+        ("[data.huge]\ndense = { rows = 100_000, columns = 100_000 }", "at most a billion"),
+        ("[data.odd]\ngraph = { exponent = 2 }", "from 2.01 to 10"),
         ("[[experiment]]\nstage = \"count\"", "needs text"),
     ] {
         sandbox.write("plan.toml", format!("{SMALL}[[experiment]]\n{mistake}\n"));

@@ -5,6 +5,7 @@ import json
 import subprocess
 import sys
 import tomllib
+from importlib.util import find_spec
 
 import jsonschema
 import numpy as np
@@ -61,6 +62,27 @@ def test_every_adapter_reaches_the_tolerance(crosslsa, tmp_path, transpose):
         threads = 1"""
     cases = bench(crosslsa, tmp_path, plan)["cases"]
     assert [(case["backend"], case["status"]) for case in cases] == [(name, "ok") for name in NAMES]
+
+
+@pytest.mark.parametrize("center", ["false", "true"])
+@pytest.mark.parametrize(
+    "data", ["dense = { rows = 90, columns = 40 }", "spectrum = { rows = 40, columns = 90, entries = 600 }"]
+)
+def test_the_adapters_take_dense_and_centred_matrices_at_full_precision(crosslsa, tmp_path, data, center):
+    names = ["arpack", "gram-lapack", "scikit-learn-pca", "primme"]
+    plan = f"""
+        repeats = 1
+        enough_seconds = 0.001
+        data.a = {{ {data}, center = {center} }}
+        {solvers({name: [sys.executable, str(PEERS), name] for name in names})}
+        [[experiment]]
+        backend = {json.dumps(names)}
+        rank = 3
+        tolerance = 0
+        threads = 1"""
+    outcomes = [case["reason"] or case["status"] for case in bench(crosslsa, tmp_path, plan)["cases"]]
+    pca = "ok" if center == "true" else "it always centres"
+    assert outcomes == ["ok", "ok", pca, "ok" if find_spec("primme") else "primme is not installed"]
 
 
 def test_an_adapter_without_its_packages_is_skipped(crosslsa, tmp_path):

@@ -73,6 +73,8 @@ fn regression(old: &Record, new: &Record, margin: f64) -> Option<String> {
         return Some(format!("now {}: {}", new.status.name(), new.reason.as_deref().unwrap_or_default()));
     }
     if let (Some(before), Some(after), Some(tolerance)) = (old.error(), new.error(), new.case.tolerance)
+        // At full precision the error is rounding, and the status tells all.
+        && tolerance != 0.0
         && after > (ERROR_GROWTH * before).clamp(HARMLESS_SHARE * tolerance.abs(), tolerance.abs())
     {
         return Some(format!("less accurate: the error rose from {before:.1e} to {after:.1e}"));
@@ -117,6 +119,9 @@ mod tests {
         assert_eq!(verdict(record([1.0, 1.5, 2.0], 1e-5, 0.7)), "");
         assert_eq!(verdict(record([1.48, 1.5, 1.52], 1e-5, 0.7)), "slower");
         assert!(verdict(record([0.5; 3], 5e-4, 0.7)).contains("the error rose"));
+        let mut exact = record([0.5; 3], 5e-4, 0.7);
+        exact.case.tolerance = Some(0.0);
+        assert_eq!(verdict(exact), "");
         assert!(verdict(record([0.5; 3], 1e-5, 0.68)).contains("mrr fell"));
         assert!(verdict(Record { status: Status::Timeout, ..old.clone() }).starts_with("now timeout"));
     }

@@ -9,15 +9,26 @@ use crosslsa_core::{Dense, Error, Result, Shape, Sparse, Svd, Vectors, output};
 use crosslsa_corpus::matrix::{write_dense, write_npy};
 use npyz::{NpyFile, Order};
 
+use super::matrix::Matrix;
+
 /// Writes rows, columns, entries and the row offsets as `u64`, the values as `f64`, and the column
-/// indices as `u32`, in the machine's byte order.
-pub(super) fn write_matrix(path: &Path, matrix: &Sparse<f64>) -> Result<()> {
-    let sizes = [matrix.rows(), matrix.cols(), matrix.nnz()];
-    let head: Vec<u64> = sizes.iter().chain(matrix.proper_indptr().iter()).map(|&size| size as u64).collect();
+/// indices as `u32`, in the machine's byte order. A dense matrix has every entry, so its values are its rows.
+pub(super) fn write_matrix(path: &Path, matrix: &Matrix) -> Result<()> {
+    let (rows, columns) = matrix.size();
+    let whole_row: Vec<u32>;
+    let (offsets, values, indices, repeats) = match matrix {
+        Matrix::Sparse(sparse) => (sparse.proper_indptr().into_owned(), sparse.data(), sparse.indices(), 1),
+        Matrix::Dense(dense) => {
+            whole_row = (0..columns as u32).collect();
+            ((0..=rows).map(|row| row * columns).collect(), dense.values(), &whole_row[..], rows)
+        }
+    };
+    let head: Vec<u64> =
+        [rows, columns, values.len()].iter().chain(&offsets).map(|&size| size as u64).collect();
     output::write(path, |out| {
         out.write_all(bytemuck::cast_slice(&head))?;
-        out.write_all(bytemuck::cast_slice(matrix.data()))?;
-        out.write_all(bytemuck::cast_slice(matrix.indices()))
+        out.write_all(bytemuck::cast_slice(values))?;
+        (0..repeats).try_for_each(|_| out.write_all(bytemuck::cast_slice(indices)))
     })
 }
 
@@ -37,12 +48,16 @@ pub(crate) fn read_shape(path: &Path) -> Result<Shape> {
     Ok(open_matrix(path).map_err(|cause| Error::io(path, cause))?.1)
 }
 
-pub(super) fn read_matrix(path: &Path) -> Result<Sparse<f64>> {
+pub(super) fn read_matrix(path: &Path) -> Result<Matrix> {
     let read = || {
-        let (mut file, Shape { rows, columns, entries }) = open_matrix(path)?;
+        let (mut file, shape @ Shape { rows, columns, entries }) = open_matrix(path)?;
         let offsets = read_array::<u64>(&mut file, rows + 1)?.into_iter().map(|at| at as usize).collect();
-        let (values, indices) = (read_array(&mut file, entries)?, read_array(&mut file, entries)?);
-        Sparse::try_new((rows, columns), offsets, indices, values).map_err(|fault| io::Error::other(fault.3))
+        let values = read_array(&mut file, entries)?;
+        if shape.is_dense() {
+            return Ok(Matrix::Dense(Dense::new(rows, columns, values)));
+        }
+        let sparse = Sparse::try_new((rows, columns), offsets, read_array(&mut file, entries)?, values);
+        sparse.map(Matrix::Sparse).map_err(|fault| io::Error::other(fault.3))
     };
     read().map_err(|cause| Error::io(path, cause))
 }

@@ -2,6 +2,7 @@
 //! harness outlives any crash and stays small.
 
 mod exchange;
+mod matrix;
 mod prepare;
 mod score;
 mod work;
@@ -9,8 +10,8 @@ mod work;
 use std::time::Instant;
 
 use crosslsa_core::{Corpus, Monitor, Registry, Result, Shape};
-use crosslsa_kernels::SparseOperator;
-use crosslsa_space::{Decomposition, Pipeline, Settings, StopWords};
+use crosslsa_space::{Pipeline, Settings, StopWords};
+use crosslsa_svd::{Decomposition, TruncatedSvd};
 use serde::{Deserialize, Serialize};
 
 pub(crate) use self::exchange::read_shape;
@@ -102,21 +103,23 @@ impl Job {
         let seconds = match self.case.stage {
             Stage::Count => timed(count)?.1,
             Stage::Weigh => count().and_then(|counted| timed(|| pipeline.weigh(counted)))?.1,
-            Stage::Svd => return self.decompose(&pipeline, scored),
+            Stage::Svd => return self.decompose(scored, host),
             _ => timed(|| pipeline.train(self.open(host)?))?.1,
         };
         Ok(Reply { seconds, ..Reply::default() })
     }
 
-    fn decompose(&self, pipeline: &Pipeline, scored: bool) -> Result<Reply> {
+    fn decompose(&self, scored: bool, host: Host) -> Result<Reply> {
         let matrix = exchange::read_matrix(&self.work.matrix(&self.case))?;
-        let (Decomposition { svd, backend, .. }, seconds) = timed(|| {
-            pipeline.solver.decompose(
-                &SparseOperator::new((&matrix).into())?,
-                pipeline.rank,
-                &pipeline.monitor,
-            )
-        })?;
+        let settings = self.settings(host)?;
+        let request = TruncatedSvd::with_rank(settings.rank)
+            .tolerance(settings.tolerance)
+            .seed(settings.seed)
+            .center(self.data.center)
+            .backend(settings.svd)
+            .registry(host.registry.clone())
+            .monitor(host.monitor.clone());
+        let (Decomposition { svd, backend, .. }, seconds) = timed(|| request.compute(matrix.input()))?;
         if scored {
             exchange::write_factors(&svd, &self.work.output())?;
         }

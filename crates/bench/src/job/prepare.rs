@@ -4,10 +4,11 @@ use std::collections::HashMap;
 use std::path::Path;
 
 use crosslsa_core::output::Outputs;
-use crosslsa_core::{Error, Result, Segment, Sparse};
-use crosslsa_kernels::other_order;
+use crosslsa_core::{Error, Result, Segment};
+use crosslsa_corpus::matrix::read_stored;
 
 use super::exchange::write_matrix;
+use super::matrix::Matrix;
 use super::{Host, Job};
 use crate::synthetic::ZipfText;
 use crate::{Case, Grid, Stage};
@@ -77,17 +78,31 @@ impl Job {
         text.corpus().collect()
     }
 
+    /// The data's matrix, unless it is text.
+    fn given_matrix(&self) -> Result<Option<Matrix>> {
+        let data = &self.data;
+        Ok(Some(if let Some(path) = &data.matrix {
+            read_stored(path.as_ref())?.into()
+        } else if let Some(spectrum) = data.spectrum {
+            Matrix::Sparse(spectrum.matrix())
+        } else if let Some(dense) = data.dense {
+            Matrix::Dense(dense.matrix())
+        } else if let Some(mesh) = data.mesh {
+            Matrix::Sparse(mesh.matrix())
+        } else if let Some(graph) = data.graph {
+            Matrix::Sparse(graph.matrix())
+        } else {
+            return Ok(None);
+        }))
+    }
+
     pub(super) fn prepare(&self, cases: &[Case], host: Host) -> Result<()> {
-        let write = |case: &Case, matrix: Sparse<f64>| {
-            let matrix =
-                if self.data.transpose { other_order(matrix.view()).transpose_into() } else { matrix };
+        let write = |case: &Case, matrix: Matrix| {
+            let matrix = if self.data.transpose { matrix.transposed() } else { matrix };
             write_matrix(&self.work.matrix(case), &matrix)
         };
-        match (&self.data.matrix, self.data.spectrum, self.data.mesh) {
-            (Some(path), ..) => return write(&self.case, crosslsa_corpus::matrix::read(path.as_ref())?),
-            (_, Some(spectrum), _) => return write(&self.case, spectrum.matrix()),
-            (.., Some(mesh)) => return write(&self.case, mesh.matrix()),
-            _ => {}
+        if let Some(matrix) = self.given_matrix()? {
+            return write(&self.case, matrix);
         }
         let unreduced = self.case.stage == Stage::Svd;
         let mut settings = self.settings(host)?;
@@ -110,7 +125,7 @@ impl Job {
                     Some(reduced) => {
                         reduced.space.save(&self.work.space(&Case { rank: Some(reduced.rank), ..case }))
                     }
-                    None => write(&case, point.weighted.matrix.map(|&weight| weight.into())),
+                    None => write(&case, Matrix::Sparse(point.weighted.matrix.map(|&weight| weight.into()))),
                 }
             },
         )

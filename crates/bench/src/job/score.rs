@@ -1,18 +1,21 @@
 //! Judging factors against the true singular values. No solver grades itself.
 
-use crosslsa_core::{Dense, Error, Origin, Rank, Registry, Result, Sparse, SvdBackend};
-use crosslsa_kernels::{SparseOperator, multiply, other_order, small};
-use crosslsa_space::Solver;
-use faer::MatRef;
+use crosslsa_core::{Dense, Error, Result, Shape};
+use crosslsa_kernels::small;
+use crosslsa_svd::TruncatedSvd;
 use serde::{Deserialize, Serialize};
 
 use super::exchange::{read_dense, read_matrix, write_values};
+use super::matrix::{Matrix, center, view};
 use super::{Host, Job};
 use crate::Status;
 
 /// Errors are relative to a singular value, but to no less than this share of the first: past a matrix's
 /// own rank the values are zero.
 const LEAST_UNIT: f64 = 1e-4;
+
+/// The residual that meets a tolerance of 0. A value's error goes with its square, and so is lost in rounding.
+const FULL_PRECISION: f64 = 1e-8;
 
 /// How good a solver's factors are. Each figure is the worst over the k triplets.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -28,16 +31,30 @@ pub struct Accuracy {
 }
 
 impl Accuracy {
-    /// Scores `u`, `values` and `v`, whose triplets may be in any order, by the `truth` of `matrix`.
-    fn of(matrix: &Sparse<f64>, truth: &[f64], u: &Dense<f64>, values: &[f64], v: &Dense<f64>) -> Self {
+    /// Scores `u`, `values` and `v`, whose triplets may be in any order, by the `truth` of `matrix`, or of what is
+    /// left of it once it is `centered`.
+    fn of(
+        matrix: &Matrix,
+        centered: bool,
+        truth: &[f64],
+        u: &Dense<f64>,
+        values: &[f64],
+        v: &Dense<f64>,
+    ) -> Self {
         let (rank, scale) = (values.len(), 1.0 / truth[0]);
         let mut order: Vec<usize> = (0..rank).collect();
         order.sort_by(|&a, &b| values[b].total_cmp(&values[a]));
         let values: Vec<f64> = values.iter().map(|value| value * scale).collect();
 
-        let scaled = matrix.map(|value| value * scale);
-        let left = Image::new(multiply(other_order(scaled.view()).transpose_into().view(), u), v, &values);
-        let right = Image::new(multiply(scaled.view(), v), u, &values);
+        // The centred matrix is P A, where P takes its mean from a vector.
+        let projected = |mut vectors: Dense<f64>| {
+            if centered {
+                center(&mut vectors);
+            }
+            vectors
+        };
+        let left = Image::new(matrix.transposed().product(&projected(u.clone())), scale, v, &values);
+        let right = Image::new(projected(matrix.product(v)), scale, u, &values);
         let (u_gram, v_gram) = (gram(u), gram(v));
         let unit = |index: usize| (truth[index.min(truth.len() - 1)] * scale).max(LEAST_UNIT);
         let worst = |figure: &dyn Fn(usize, usize) -> f64| {
@@ -66,14 +83,18 @@ impl Accuracy {
 
     /// The status of factors of this accuracy, and the reason unless they pass.
     pub(crate) fn verdict(&self, tolerance: f64) -> (Status, Option<String>) {
-        let Self { error, orthogonality, value_error, .. } = *self;
+        let Self { error, residual, orthogonality, value_error, .. } = *self;
         // A sound solver's values are about as good as its vectors.
         let slack = (10.0 * error.max(tolerance)).clamp(1e-3, 0.5);
         let (status, reason) = if orthogonality > tolerance.clamp(1e-3, 1e-2) {
             (Status::Wrong, format!("its vectors are not orthonormal: they are off by {orthogonality:.1e}"))
         } else if value_error > slack {
             (Status::Wrong, format!("its factors give singular values that are off by {value_error:.1e}"))
-        } else if error > tolerance {
+        } else if tolerance == 0.0 && residual.max(orthogonality).max(value_error) > FULL_PRECISION {
+            let off = residual.max(orthogonality).max(value_error);
+            let status = if error > 1.0 { Status::Wrong } else { Status::Inaccurate };
+            (status, format!("its triplets are off by {off:.1e}, and full precision is {FULL_PRECISION:e}"))
+        } else if tolerance > 0.0 && error > tolerance {
             let status = if error > 1.0 { Status::Wrong } else { Status::Inaccurate };
             (status, format!("its error is {error:.1e}, above the tolerance {tolerance:e}"))
         } else {
@@ -83,7 +104,7 @@ impl Accuracy {
     }
 }
 
-/// Sums over each column of a product, which should be `values` times the `other` vectors.
+/// Sums over each column of a product times `scale`, which should be `values` times the `other` vectors.
 struct Image {
     squares: Vec<f64>,
     overlaps: Vec<f64>,
@@ -91,10 +112,11 @@ struct Image {
 }
 
 impl Image {
-    fn new(product: Dense<f64>, other: &Dense<f64>, values: &[f64]) -> Self {
+    fn new(product: Dense<f64>, scale: f64, other: &Dense<f64>, values: &[f64]) -> Self {
         let [mut squares, mut overlaps, mut residuals] = [(); 3].map(|()| vec![0.0; values.len()]);
         for row in 0..product.rows() {
             for (i, (&x, &y)) in product.row(row).iter().zip(other.row(row)).enumerate() {
+                let x = x * scale;
                 squares[i] += x * x;
                 overlaps[i] += x * y;
                 residuals[i] += (x - values[i] * y).powi(2);
@@ -105,32 +127,22 @@ impl Image {
 }
 
 fn gram(vectors: &Dense<f64>) -> faer::Mat<f64> {
-    let view = MatRef::from_row_major_slice(vectors.values(), vectors.rows(), vectors.columns());
-    small::product(view.transpose(), view)
+    small::product(view(vectors).transpose(), view(vectors))
 }
 
 impl Job {
     /// Writes the known values of a generated matrix, or else those that a built-in backend finds at
     /// `tolerance`. A plugin is never the reference.
     pub(super) fn write_reference(&self, count: usize, tolerance: f64, host: Host) -> Result<()> {
-        let known =
-            self.data.spectrum.map(|spectrum| spectrum.values()).or(self.data.mesh.map(|mesh| mesh.values()));
-        let values = match known {
+        let values = match self.data.known_values() {
             Some(values) => values,
             None => {
-                let mut trusted = Registry::default();
-                let backends = host.registry.all::<dyn SvdBackend>().iter();
-                backends
-                    .filter(|backend| backend.description.origin == Origin::BuiltIn)
-                    .try_for_each(|backend| trusted.register(backend.clone()))?;
+                let request = TruncatedSvd::new(count).tolerance(tolerance).seed(!self.seed);
                 let matrix = read_matrix(&self.work.matrix(&self.case))?;
-                let solver = Solver::new(&trusted, None, tolerance, !self.seed)?;
-                solver
-                    .decompose_left(
-                        &SparseOperator::new((&matrix).into())?,
-                        Rank::Count(count),
-                        host.monitor,
-                    )?
+                request
+                    .center(self.data.center)
+                    .monitor(host.monitor.clone())
+                    .compute(matrix.input())?
                     .svd
                     .values
             }
@@ -141,7 +153,8 @@ impl Job {
     /// Fails if the factors are missing, misshapen or not finite.
     pub(super) fn score(&self) -> Result<Accuracy> {
         let matrix = read_matrix(&self.work.matrix(&self.case))?;
-        let rank = self.case.triplets(crosslsa_core::MatrixView::from(&matrix).shape());
+        let (rows, columns) = matrix.size();
+        let rank = self.case.triplets(Shape::new(rows, columns));
         let read = |name: &str, size: (usize, usize)| {
             let dense = read_dense(&self.work.output().join(name))?;
             match (dense.rows(), dense.columns()) {
@@ -152,13 +165,11 @@ impl Job {
                 _ => Err(Error::in_file(name, "it holds NaN or an infinity")),
             }
         };
-        let (u, values, v) = (
-            read("u.npy", (matrix.rows(), rank))?,
-            read("s.npy", (rank, 1))?,
-            read("v.npy", (matrix.cols(), rank))?,
-        );
+        let (u, values, v) =
+            (read("u.npy", (rows, rank))?, read("s.npy", (rank, 1))?, read("v.npy", (columns, rank))?);
         Ok(Accuracy::of(
             &matrix,
+            self.data.center,
             read_dense(&self.work.reference(&self.case))?.values(),
             &u,
             values.values(),
@@ -169,13 +180,22 @@ impl Job {
 
 #[cfg(test)]
 mod tests {
+    use crosslsa_core::Sparse;
+
     use super::*;
 
     /// Scores two triplets of diag(4, 3, 2).
     fn score(u: [[f64; 2]; 3], values: [f64; 2], v: [[f64; 2]; 3]) -> Accuracy {
         let truth = vec![4.0, 3.0, 2.0];
-        let matrix = Sparse::new((3, 3), vec![0, 1, 2, 3], vec![0, 1, 2], truth.clone());
-        Accuracy::of(&matrix, &truth, &Dense::new(3, 2, u.concat()), &values, &Dense::new(3, 2, v.concat()))
+        let matrix = Matrix::Sparse(Sparse::new((3, 3), vec![0, 1, 2, 3], vec![0, 1, 2], truth.clone()));
+        Accuracy::of(
+            &matrix,
+            false,
+            &truth,
+            &Dense::new(3, 2, u.concat()),
+            &values,
+            &Dense::new(3, 2, v.concat()),
+        )
     }
 
     const RIGHT: [[f64; 2]; 3] = [[1.0, 0.0], [0.0, 1.0], [0.0, 0.0]];
@@ -189,6 +209,24 @@ mod tests {
         // Av₂ − 3u₂ = (0, 0.6, −1.8) and Aᵀu₂ − 3v₂ = (0, −0.6, 1.2).
         assert!((accuracy.residual - 5.4f64.sqrt() / 3.0).abs() < 1e-12);
         assert_eq!([accuracy.verdict(0.1).0, accuracy.verdict(0.5).0], [Status::Inaccurate, Status::Ok]);
+    }
+
+    #[test]
+    fn full_precision_is_judged_by_the_residuals() {
+        let verdict =
+            |tilt: f64| score([[1.0, 0.0], [0.0, 1.0], [0.0, tilt]], [4.0, 3.0], RIGHT).verdict(0.0).0;
+        assert_eq!([1e-12, 1e-6].map(verdict), [Status::Ok, Status::Inaccurate]);
+    }
+
+    #[test]
+    fn a_centred_matrix_is_scored_without_its_means() {
+        // Centred, the rows are (−3, −4) and (3, 4).
+        let matrix = Matrix::Dense(Dense::new(2, 2, vec![1.0, 10.0, 7.0, 18.0]));
+        let (half, value) = (0.5f64.sqrt(), 50f64.sqrt());
+        let (u, v) = (Dense::new(2, 1, vec![-half, half]), Dense::new(2, 1, vec![0.6, 0.8]));
+        let verdict =
+            |centered| Accuracy::of(&matrix, centered, &[value, 0.0], &u, &[value], &v).verdict(0.0).0;
+        assert_eq!([true, false].map(verdict), [Status::Ok, Status::Inaccurate]);
     }
 
     #[test]

@@ -7,12 +7,12 @@ use crosslsa_core::{Error, Result};
 use crosslsa_corpus::{CorpusFiles, Input, Side};
 use serde::{Deserialize, Serialize};
 
-use crate::synthetic::{KnownSpectrum, LANGUAGES, Mesh, ZipfText};
+use crate::synthetic::{DenseSpectrum, KnownSpectrum, LANGUAGES, Mesh, PowerLaw, ZipfText};
 
 /// The most words of generated text, and the most entries of a generated matrix.
 const MOST_GENERATED: f64 = 1e9;
 
-/// One `[data.NAME]` table. It has exactly one of `corpus`, `text`, `matrix`, `spectrum` and `mesh`.
+/// One `[data.NAME]` table. It has exactly one of `corpus`, `text`, `matrix`, `spectrum`, `dense`, `mesh` and `graph`.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub(crate) struct Data {
@@ -24,8 +24,12 @@ pub(crate) struct Data {
     pub text: Option<ZipfText>,
     pub matrix: Option<String>,
     pub spectrum: Option<KnownSpectrum>,
+    pub dense: Option<DenseSpectrum>,
     pub mesh: Option<Mesh>,
+    pub graph: Option<PowerLaw>,
     pub transpose: bool,
+    /// Whether solvers must take its mean from each column of the matrix, after any transposing.
+    pub center: bool,
     /// Further inputs, which command lines name: each a list of `PATH` or `LANG=PATH`.
     pub files: BTreeMap<String, Vec<String>>,
 }
@@ -72,33 +76,56 @@ impl Data {
             self.text.is_some(),
             self.matrix.is_some(),
             self.spectrum.is_some(),
+            self.dense.is_some(),
             self.mesh.is_some(),
+            self.graph.is_some(),
         ];
-        let sizes = match (self.text, self.spectrum, self.mesh) {
-            (Some(text), ..) => vec![
-                text.documents as f64 * text.sentences as f64 * text.words as f64,
-                text.vocabulary as f64,
-                text.topics as f64,
-            ],
-            (_, Some(matrix), _) => vec![matrix.rows as f64, matrix.columns as f64, matrix.entries as f64],
-            (.., Some(mesh)) => vec![5.0 * (mesh.side as f64).powi(2)],
-            _ => Vec::from_iter(self.first.map(|first| first as f64)),
-        };
+        let decay = self.spectrum.map(|sparse| sparse.decay).or(self.dense.map(|dense| dense.decay));
         Some(if kinds.iter().filter(|&&given| given).count() != 1 {
-            "give exactly one of corpus, text, matrix, spectrum and mesh"
+            "give exactly one of corpus, text, matrix, spectrum, dense, mesh and graph"
         } else if !has_corpus && (self.doc_ids.is_some() || !self.langs.is_empty() || self.first.is_some()) {
             "doc_ids, langs and first belong to a corpus"
         } else if self.first.is_some() && self.languages().is_empty() {
             "first needs the corpus as LANG=PATH sides, or its langs"
-        } else if sizes.iter().any(|size| !(1.0..=MOST_GENERATED).contains(size)) {
+        } else if self.sizes().iter().any(|size| !(1.0..=MOST_GENERATED).contains(size)) {
             "every size must be 1 or more, and there may be at most a billion words or entries"
         } else if self.text.is_some_and(|text| !(0.0..=1.0).contains(&text.noise)) {
             "noise must be from 0 to 1"
-        } else if self.spectrum.is_some_and(|spectrum| !(0.0..=10.0).contains(&spectrum.decay)) {
+        } else if decay.is_some_and(|decay| !(0.0..=10.0).contains(&decay)) {
             "decay must be from 0 to 10"
+        } else if self.graph.is_some_and(|graph| !(2.01..=10.0).contains(&graph.exponent)) {
+            "exponent must be from 2.01 to 10"
         } else {
             return None;
         })
+    }
+
+    /// The sizes that the plan gives, and the words or entries that they come to.
+    fn sizes(&self) -> Vec<f64> {
+        if let Some(text) = self.text {
+            let words = text.documents as f64 * text.sentences as f64 * text.words as f64;
+            vec![words, text.vocabulary as f64, text.topics as f64]
+        } else if let Some(matrix) = self.spectrum {
+            vec![matrix.rows as f64, matrix.columns as f64, matrix.entries as f64]
+        } else if let Some(matrix) = self.dense {
+            vec![matrix.rows as f64 * matrix.columns as f64]
+        } else if let Some(mesh) = self.mesh {
+            vec![5.0 * (mesh.side as f64).powi(2)]
+        } else if let Some(graph) = self.graph {
+            vec![graph.nodes as f64, 2.0 * graph.edges as f64]
+        } else {
+            Vec::from_iter(self.first.map(|first| first as f64))
+        }
+    }
+
+    /// The singular values of its matrix, if a formula gives them.
+    pub fn known_values(&self) -> Option<Vec<f64>> {
+        match (self.spectrum, self.dense, self.mesh) {
+            _ if self.center => None,
+            (Some(spectrum), ..) => Some(spectrum.values()),
+            (_, Some(dense), _) => Some(dense.values()),
+            (.., mesh) => Some(mesh?.values()),
+        }
     }
 
     pub fn is_text(&self) -> bool {

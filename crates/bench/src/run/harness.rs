@@ -82,6 +82,7 @@ impl<'a> Harness<'a> {
             effort.to_string(),
         ]);
         command.envs(THREAD_VARIABLES.map(|name| (name, case.threads.to_string())));
+        command.env("CROSSLSA_CENTER", if self.plan.data[&case.data].center { "1" } else { "0" });
         Ok(command)
     }
 

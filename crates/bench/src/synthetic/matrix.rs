@@ -1,9 +1,9 @@
-//! Sparse matrices whose singular values are known exactly.
+//! Matrices whose singular values are known exactly.
 
 use std::f64::consts::{PI, TAU};
 
-use crosslsa_core::Sparse;
-use crosslsa_kernels::{Rng, seeded};
+use crosslsa_core::{Dense, Sparse};
+use crosslsa_kernels::{Rng, multiply, seeded};
 use rand::RngExt;
 use rand::seq::SliceRandom;
 use serde::{Deserialize, Serialize};
@@ -33,7 +33,7 @@ impl Default for KnownSpectrum {
 impl KnownSpectrum {
     /// All singular values, descending.
     pub fn values(&self) -> Vec<f64> {
-        (1..=self.rows.min(self.columns)).map(|i| (i as f64).powf(-self.decay)).collect()
+        falling(self.rows.min(self.columns), self.decay)
     }
 
     /// The matrix, as CSR.
@@ -55,6 +55,55 @@ impl KnownSpectrum {
     }
 }
 
+/// As [`KnownSpectrum`], but turned until every entry is filled.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct DenseSpectrum {
+    /// The number of rows.
+    pub rows: usize,
+    /// The number of columns.
+    pub columns: usize,
+    /// See [`KnownSpectrum::decay`].
+    pub decay: f64,
+    /// The seed of the rotations.
+    pub seed: u64,
+}
+
+impl Default for DenseSpectrum {
+    fn default() -> Self {
+        Self { rows: 5000, columns: 500, decay: 0.3, seed: 0 }
+    }
+}
+
+impl DenseSpectrum {
+    /// All singular values, descending.
+    pub fn values(&self) -> Vec<f64> {
+        falling(self.rows.min(self.columns), self.decay)
+    }
+
+    /// The matrix.
+    pub fn matrix(&self) -> Dense<f64> {
+        let (values, rng) = (self.values(), &mut seeded(self.seed));
+        let (short, long) = (values.len(), self.rows.max(self.columns));
+        let core = mixed(Dense::from_fn(short, short, |i, j| if i == j { values[i] } else { 0.0 }), rng);
+        let tall =
+            mixed(Dense::from_fn(long, short, |i, j| if i < short { core.row(j)[i] } else { 0.0 }), rng);
+        if self.columns > self.rows { tall.transposed() } else { tall }
+    }
+}
+
+fn falling(count: usize, decay: f64) -> Vec<f64> {
+    (1..=count).map(|i| (i as f64).powf(-decay)).collect()
+}
+
+/// `matrix` with its rows rotated until each is a mixture of all. A round at most doubles what a row has met.
+fn mixed(mut matrix: Dense<f64>, rng: &mut Rng) -> Dense<f64> {
+    for _ in 0..2 * matrix.rows().ilog2() + 2 {
+        matrix = multiply(rotations(matrix.rows(), rng).view(), &matrix);
+    }
+    matrix
+}
+
 /// An orthogonal matrix that rotates random pairs of coordinates by random angles.
 fn rotations(size: usize, rng: &mut Rng) -> Sparse<f64> {
     let mut order: Vec<u32> = (0..size as u32).collect();
@@ -69,7 +118,7 @@ fn rotations(size: usize, rng: &mut Rng) -> Sparse<f64> {
 }
 
 /// The square matrix of sorted `rows`.
-fn square(rows: Vec<Vec<(u32, f64)>>) -> Sparse<f64> {
+pub(super) fn square(rows: Vec<Vec<(u32, f64)>>) -> Sparse<f64> {
     let mut offsets = vec![0];
     rows.iter().for_each(|row| offsets.push(offsets[offsets.len() - 1] + row.len()));
     let (size, (indices, values)) = (rows.len(), rows.into_iter().flatten().unzip());
@@ -115,8 +164,11 @@ mod tests {
     use super::*;
 
     fn assert_spectrum(matrix: Sparse<f64>, expected: Vec<f64>) {
-        let dense =
-            Mat::from_fn(matrix.rows(), matrix.cols(), |i, j| matrix.get(i, j).map_or(0.0, |&value| value));
+        let entry = |i, j| matrix.get(i, j).map_or(0.0, |&value| value);
+        assert_values(Mat::from_fn(matrix.rows(), matrix.cols(), entry), expected);
+    }
+
+    fn assert_values(dense: Mat<f64>, expected: Vec<f64>) {
         let (_, values, _) = crosslsa_kernels::small::svd(dense.as_ref()).unwrap();
         assert_eq!(values.len(), expected.len());
         assert!(values.iter().zip(&expected).all(|(a, b)| (a - b).abs() < 1e-12), "{values:?}");
@@ -128,6 +180,9 @@ mod tests {
             let recipe = KnownSpectrum { rows, columns, entries: 300, decay: 0.7, seed: 1 };
             assert!((300.min(rows * columns / 2)..=600).contains(&recipe.matrix().nnz()));
             assert_spectrum(recipe.matrix(), recipe.values());
+            let dense = DenseSpectrum { rows, columns, decay: 0.7, seed: 1 }.matrix();
+            assert!(!dense.values().contains(&0.0));
+            assert_values(Mat::from_fn(rows, columns, |i, j| dense.row(i)[j]), recipe.values());
         }
         assert_spectrum(Mesh { side: 5 }.matrix(), Mesh { side: 5 }.values());
     }

@@ -1,7 +1,9 @@
-//! Seeded data of any size whose right answers are known.
+//! Seeded data of any size whose structure is known.
 
+mod graph;
 mod matrix;
 mod text;
 
-pub use matrix::{KnownSpectrum, Mesh};
+pub use graph::PowerLaw;
+pub use matrix::{DenseSpectrum, KnownSpectrum, Mesh};
 pub use text::{LANGUAGES, ParallelText, ZipfText};
