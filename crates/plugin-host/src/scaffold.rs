@@ -86,7 +86,7 @@ fn dependency(folder: &str, sdk: Option<&str>, default: &str) -> Result<String> 
     let found =
         ["crates", ".."].iter().find_map(|crates| fs::canonicalize(given.join(crates).join(folder)).ok());
     let path = found.filter(|path| path.join("Cargo.toml").is_file()).ok_or_else(|| {
-        let advice = "give --sdk the top directory of a checkout of crosslsa, or the URL (https://, ssh:// or \
+        let advice = "set `sdk` to the top directory of a checkout of crosslsa, or the URL (https://, ssh:// or \
                       file://) of the git repository that you installed it from";
         match sdk {
             Some(sdk) => Error::in_file(sdk, format!("the plugin SDK is not here; {advice}")),
@@ -105,7 +105,7 @@ mod tests {
     #[test]
     fn a_program_that_has_lost_its_checkout_says_what_to_give() {
         let message = dependency("plugin", None, "gone").unwrap_err().to_string();
-        assert!(message.contains("is gone; give --sdk"), "{message}");
+        assert!(message.contains("is gone; set `sdk`"), "{message}");
         for sdk in [BUILT_IN, env!("CARGO_MANIFEST_DIR")] {
             let given = dependency("plugin", Some(sdk), "gone").unwrap();
             assert_eq!(given, dependency("plugin", None, BUILT_IN).unwrap());
