@@ -108,3 +108,20 @@ fn tabs_divide_judgements_whose_ids_hold_spaces() {
     assert!(read("q old notes.txt 1\n").unwrap_err().contains("line 1"));
     assert!(read("q notes 1\nq 2019 report 1\n").unwrap_err().contains("line 2"));
 }
+
+#[test]
+fn paired_texts_are_written_with_their_inline_elements() {
+    let sandbox = Sandbox::with_demo();
+    for language in ["en", "id"] {
+        let articles = String::from_utf8(sandbox.read(&format!("articles-{language}.txt"))).unwrap();
+        let unit = |text: &str| {
+            format!("<tu><tuv xml:lang='{language}'><seg><ph>{{logo}}</ph>{text}</seg></tuv></tu>")
+        };
+        let units: String = articles.replace('&', "&amp;").lines().map(unit).collect();
+        sandbox.write(&format!("{language}.tmx"), format!("<tmx><body>{units}</body></tmx>"));
+    }
+    let pairs = sandbox.rows("pair en=en.tmx id=id.tmx -o pairs.tmx").len();
+    let written = String::from_utf8(sandbox.read("pairs.tmx")).unwrap();
+    assert!(pairs > 10);
+    assert_eq!(written.matches(r#"<seg><ph x="1">{logo}</ph>"#).count(), 2 * pairs);
+}

@@ -6,7 +6,14 @@ use std::mem::take;
 use crosslsa_core::{Code, CodeKind, Result, Segment};
 use foldhash::HashMap;
 
+use crate::limits::XML_DEPTH;
 use crate::xml::{Xml, escaped, is_xml_char};
+
+/// The attributes that may number a code, the most telling first.
+const ID_NAMES: [&str; 5] = ["x", "rid", "startRef", "id", "i"];
+
+/// The first number for ids that are names, above those that files use.
+const NAMED_IDS: u32 = 1_000_000;
 
 /// A text, and the codes that were taken out of it. Their side is not set.
 #[derive(Clone, Default)]
@@ -58,13 +65,23 @@ impl Coded {
     }
 }
 
+/// What the start tag of a code says.
+#[derive(Default)]
+struct Attributes {
+    number: u32,
+    index: Option<u32>,
+    is_end: bool,
+    /// Whether it gives a text that stands for the code.
+    has_equivalent: bool,
+}
+
 /// Reads the texts of one unit, whose codes share their numbers.
 #[derive(Default)]
 pub(crate) struct Inline {
-    /// The number of each id.
+    /// The number of each id that is not one itself.
     numbers: HashMap<String, u32>,
-    /// The number of each `i`, by which TMX pairs a `bpt` with its `ept`.
-    pairs: HashMap<String, u32>,
+    /// The `i` and the number of each open `bpt`. TMX pairs it with its `ept` by the first.
+    open: Vec<(u32, u32)>,
     /// Text inside native code, such as a footnote.
     asides: String,
     /// The parts of the text last read that XLIFF 1.2 marks as segments, by their `mid`.
@@ -79,7 +96,7 @@ impl Inline {
         coded.text.push_str(&std::mem::replace(&mut self.asides, outer));
         xml.clean(&mut coded.text);
         coded.trim();
-        if !coded.codes.is_empty() {
+        if coded.codes.iter().any(|code| matches!(code.kind, CodeKind::Placeholder(_))) {
             coded.part_words();
         }
         Ok(coded)
@@ -89,11 +106,18 @@ impl Inline {
         while xml.next_child_after(&mut coded.text)? {
             match xml.name() {
                 "ph" | "x" | "bpt" | "bx" | "sc" | "ept" | "ex" | "ec" | "it" | "ut" => {
-                    let kind = self.kind(xml)?;
-                    coded.push(kind, self.native(xml)?);
+                    let attributes = self.attributes(xml)?;
+                    let kind = self.kind(xml.name(), &attributes);
+                    let equivalent = if attributes.has_equivalent {
+                        xml.attribute("equiv-text")?.or(xml.attribute("equiv")?)
+                    } else {
+                        None
+                    };
+                    let native = self.native(xml)?;
+                    coded.push(kind, equivalent.filter(|_| native.is_empty()).unwrap_or(native));
                 }
                 "g" | "pc" | "hi" => {
-                    let number = self.number(xml, &["id", "x"])?;
+                    let number = self.attributes(xml)?.number;
                     coded.push(CodeKind::Start(number), String::new());
                     self.content(xml, coded)?;
                     coded.push(CodeKind::End(number), String::new());
@@ -135,43 +159,52 @@ impl Inline {
         }
     }
 
-    fn kind(&mut self, xml: &Xml) -> Result<CodeKind> {
-        let index = xml.attribute("i")?;
-        if let Some(&number) = index.as_ref().filter(|_| xml.name() == "ept").and_then(|i| self.pairs.get(i))
-        {
-            return Ok(CodeKind::End(number));
-        }
-        let number = self.number(xml, &["x", "rid", "startRef", "id", "i"])?;
-        self.pairs.extend(index.map(|index| (index, number)));
-        Ok(match xml.name() {
-            "ph" | "x" => CodeKind::Placeholder(number),
-            "ept" | "ex" | "ec" => CodeKind::End(number),
-            "it" if matches!(xml.attribute("pos")?.as_deref(), Some("end" | "close")) => {
-                CodeKind::End(number)
+    fn attributes(&mut self, xml: &Xml) -> Result<Attributes> {
+        let (mut found, mut best) = (Attributes::default(), ID_NAMES.len());
+        xml.each_attribute(|name, value| {
+            found.is_end |= name == "pos" && matches!(value, "end" | "close");
+            found.has_equivalent |= name.starts_with("equiv");
+            let Some(rank) = ID_NAMES.iter().position(|&id| id == name) else { return };
+            let next = NAMED_IDS + self.numbers.len() as u32;
+            let number =
+                value.parse().unwrap_or_else(|_| *self.numbers.entry(value.to_owned()).or_insert(next));
+            if name == "i" {
+                found.index = Some(number);
             }
-            _ => CodeKind::Start(number),
-        })
+            if rank < best {
+                (found.number, best) = (number, rank);
+            }
+        })?;
+        Ok(found)
     }
 
-    /// The number of the first of the attributes `names` that the element has.
-    fn number(&mut self, xml: &Xml, names: &[&str]) -> Result<u32> {
-        let next = self.numbers.len() as u32 + 1;
-        Ok(*self.numbers.entry(first_attribute(xml, names)?).or_insert(next))
+    fn kind(&mut self, name: &str, &Attributes { number, index, is_end, .. }: &Attributes) -> CodeKind {
+        match (name, index) {
+            ("bpt", Some(index)) => {
+                self.open.push((index, number));
+                CodeKind::Start(number)
+            }
+            ("ept", Some(index)) => {
+                let start =
+                    self.open.iter().enumerate().rev().take(XML_DEPTH).find(|(_, open)| open.0 == index);
+                CodeKind::End(start.map(|(at, _)| at).map_or(number, |at| self.open.remove(at).1))
+            }
+            ("ph" | "x", _) => CodeKind::Placeholder(number),
+            ("ept" | "ex" | "ec", _) => CodeKind::End(number),
+            _ if is_end => CodeKind::End(number),
+            _ => CodeKind::Start(number),
+        }
     }
 
     /// Leaves a code, and returns what it stands for. A `sub` inside it is text of its own.
     fn native(&mut self, xml: &mut Xml) -> Result<String> {
-        let (mut native, equivalent) = (String::new(), first_attribute(xml, &["equiv-text", "equiv"])?);
+        let mut native = String::new();
         while xml.next_child_after(&mut native)? {
             let aside = self.read(xml)?.text;
             self.asides.extend([" ", &aside]);
         }
-        Ok(if native.is_empty() { equivalent } else { native })
+        Ok(native)
     }
-}
-
-fn first_attribute(xml: &Xml, names: &[&str]) -> Result<String> {
-    names.iter().find_map(|name| xml.attribute(name).transpose()).unwrap_or(Ok(String::new()))
 }
 
 /// Leaves the current element, and returns its text.

@@ -21,6 +21,7 @@ const TAB: &str = "# Kecil\tind\t\tMIT
 00001234-a\tind:lemma:root\thgt
 00000031-n\tind:lemma\tGAP!
 00001234-a\tind:def\t0\t\"agak panas\"
+00001234-a\tind:def\t1\t
 00001234-a\tind:exe\t0\tair hangat
 ";
 
@@ -74,7 +75,7 @@ fn faults_name_their_line() {
         assert!(message.contains(part), "{message}");
     };
     fails(format!("{TABLE}lain;00001234-s;x;\n"), "line 4: the id `00001234-a` is also that of line 3");
-    fails(format!("{TAB}00001234-a lemma x\n"), "line 8");
+    fails(format!("{TAB}00001234-a lemma x\n"), "line 9");
     fails(format!("{DATA}00002000 00 n 03 one 0 | cut\n"), "line 4");
     fails(DATA.repeat(2), "`00000031-n` is used twice");
     fails(XML.replace("id-ID", "fr"), "no id lexicon, only en, fr");

@@ -40,7 +40,8 @@ pub fn read(mut lines: Lines, wanted: &str, monitor: &Monitor) -> Result<Listing
             [first, ..] if first.starts_with('#') => {}
             [id, field, third, rest @ ..] if offset_part(&canonical_id(id)).is_some() => {
                 // Some files leave the ordinal out.
-                let text = || if rest.is_empty() { third.to_string() } else { rest.join(" ") };
+                let is_ordinal = !rest.is_empty() || third.bytes().all(|byte| byte.is_ascii_digit());
+                let text = || if is_ordinal { rest.join(" ") } else { third.to_string() };
                 let (tag, kind) = split_type(field);
                 if !tag.is_empty() && tag != own && tag != foreign {
                     if own.is_empty() {
@@ -57,7 +58,7 @@ pub fn read(mut lines: Lines, wanted: &str, monitor: &Monitor) -> Result<Listing
                     "lemma" if GAPS.contains(&&**third) => gaps.add(format_args!("line {number}")),
                     "lemma" => gathered.sense(id).add_word(third),
                     "def" => gathered.sense(id).add_definition(&text()),
-                    "exe" => gathered.sense(id).examples.push(text()),
+                    "exe" => gathered.sense(id).examples.extend(Some(text()).filter(|text| !text.is_empty())),
                     _ => others.add(format_args!("line {number}")),
                 }
             }

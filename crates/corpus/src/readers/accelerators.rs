@@ -131,8 +131,10 @@ fn judge(
     let (head, tail) = (before.trim_end_matches(in_word), after.trim_start_matches(in_word));
     let word = &text[head.len()..text.len() - tail.len()];
     let is_entity = mark == '&' && tail.starts_with(';');
-    let is_variable =
-        head.ends_with(['{', '$', '<', '@', '\\']) || head.ends_with("%(") || head.ends_with("$(");
+    let is_variable = head.ends_with(['{', '$', '<', '@', '\\'])
+        || head.len() == at && head.ends_with(['%', '/'])
+        || head.ends_with("%(")
+        || head.ends_with("$(");
     let is_file = tail.strip_prefix('.').is_some_and(|rest| rest.starts_with(char::is_alphabetic));
     let is_address = tail.starts_with(['=', '@'])
         || head

@@ -24,6 +24,25 @@ fn unwrapped(cell: &str) -> Cow<'_, str> {
     }
 }
 
+/// `line` without the spaces that people type before a quoted cell, after which the parser sees no quoting.
+fn without_padding(line: &str, delimiter: char) -> Cow<'_, str> {
+    if !memchr_iter(b'"', line.as_bytes()).any(|at| line[..at].ends_with(' ')) {
+        return line.into();
+    }
+    let (mut tight, mut is_quoted) = (String::with_capacity(line.len()), false);
+    for part in line.split_inclusive('"') {
+        let text = part.strip_suffix('"').map(|text| text.trim_end_matches(' '));
+        match text
+            .filter(|text| !is_quoted && (text.ends_with(delimiter) || text.is_empty() && tight.is_empty()))
+        {
+            Some(text) => tight.extend([text, "\""]),
+            None => tight.push_str(part),
+        }
+        is_quoted = !is_quoted;
+    }
+    tight.into()
+}
+
 fn clean(cell: &str) -> String {
     unguard(cell.trim()).to_owned()
 }
@@ -66,6 +85,8 @@ impl Splitter {
 
     /// Takes one more line of a row, and returns the cells if the row ends with it.
     pub fn feed(&mut self, line: &str) -> Option<Vec<String>> {
+        let is_first = self.text.is_empty() && self.ends.is_empty();
+        let line = if is_first { without_padding(line, self.delimiter.into()) } else { line.into() };
         let (mut text, mut ends) = ([0; 512], [0; 8]);
         for mut input in [line.as_bytes(), b"\n"] {
             while !input.is_empty() {

@@ -40,6 +40,7 @@ fn an_accelerator_parts_no_word() {
 fn names_and_ampersands_are_left_alone() {
     let others = [
         "the max_size option|opsi max_size",
+        "at %_H|pukul %_H",
         "no user_name|tanpa nama",
         "AT&T and you & me|AT&T dan kau & aku",
         "a&nbsp;b &amp; c|a&nbsp;b &amp; d",

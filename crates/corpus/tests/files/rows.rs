@@ -159,3 +159,9 @@ fn a_quotation_over_several_rows_swallows_none() {
     assert_refused("c.tsv", "en\tid\nstart\t\"awal\nalone\nend\takhir\"\n", "c.tsv, line 2: a quote");
     assert_eq!(texts("c.csv", "en,id\n\"yes, sir\nno\",ya\n"), ["yes, sir\nno|ya"]);
 }
+
+#[test]
+fn a_space_may_stand_before_a_quoted_cell() {
+    let table = "en, \"id\", note\n \"yes, \"\"sir\"\"\", \"ya, pak\"\n";
+    assert_eq!(texts("c.csv", table), ["yes, \"sir\"|ya, pak"]);
+}

@@ -69,7 +69,8 @@ impl Entries {
         let encoding = self.lines.encoding();
         while let Some((number, line)) = self.lines.next_line()? {
             let (entry, line) = (&mut self.entry, line.trim());
-            let (keyword, strings) = line.split_at(line.find('"').unwrap_or(line.len()));
+            let (keyword, strings) =
+                line.split_at(memchr::memchr(b'"', line.as_bytes()).unwrap_or(line.len()));
             let field = match keyword.trim_end() {
                 _ if line.is_empty() => continue,
                 _ if line.starts_with('#') => Field::None,

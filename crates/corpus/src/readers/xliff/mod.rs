@@ -154,11 +154,12 @@ impl Document {
     /// Makes a unit of each segment of `pair`, or of the whole if its sides are not cut alike.
     fn split(&mut self, pair: Pair) {
         let Pair { tags, texts, segments: [sources, targets], status, statuses } = pair;
+        if sources.is_empty() && statuses.is_empty() {
+            return self.add(tags, texts, status);
+        }
         let count = targets.len();
         let mut targets: HashMap<String, Coded> = targets.into_iter().collect();
-        let is_cut = !sources.is_empty()
-            && targets.len() == count
-            && sources.iter().any(|(id, _)| targets.contains_key(id));
+        let is_cut = targets.len() == count && sources.iter().any(|(id, _)| targets.contains_key(id));
         if !is_cut {
             return self.add(tags, texts, statuses.into_values().fold(status, Status::max));
         }
