@@ -111,13 +111,14 @@ fn tabs_divide_judgements_whose_ids_hold_spaces() {
 
 #[test]
 fn paired_texts_are_written_with_their_inline_elements() {
-    let sandbox = Sandbox::with_demo();
-    for language in ["en", "id"] {
-        let articles = String::from_utf8(sandbox.read(&format!("articles-{language}.txt"))).unwrap();
+    let sandbox = Sandbox::new();
+    for (language, text) in [("en", demo::ENGLISH), ("id", demo::INDONESIAN)] {
+        let lines: Vec<&str> = text.lines().collect();
         let unit = |text: &str| {
             format!("<tu><tuv xml:lang='{language}'><seg><ph>{{logo}}</ph>{text}</seg></tuv></tu>")
         };
-        let units: String = articles.replace('&', "&amp;").lines().map(unit).collect();
+        let units: String =
+            lines.chunks(10).map(|lines| unit(&lines.join(" ").replace('&', "&amp;"))).collect();
         sandbox.write(&format!("{language}.tmx"), format!("<tmx><body>{units}</body></tmx>"));
     }
     let pairs = sandbox.rows("pair en=en.tmx id=id.tmx -o pairs.tmx").len();

@@ -173,7 +173,7 @@ impl Choice {
     /// The texts of `unit` in the order of the languages, blank where it lacks one.
     pub fn select(&self, unit: Unit) -> Segment {
         let Unit { mut codes, mut document, .. } = unit;
-        let mut texts = vec![String::new(); self.languages.len()];
+        let mut texts: Vec<String> = self.languages.iter().map(|_| String::new()).collect();
         // The tag that each language's text is taken from, which only the codes need.
         let mut taken = vec![None; if codes.is_empty() { 0 } else { texts.len() }];
         for (tag, text) in unit.texts.into_iter().filter(|(_, text)| !text.is_empty()) {

@@ -133,7 +133,7 @@ pub(super) fn corpus(
         number += 1;
         let key = choice.key(&unit);
         accelerators.take_out(&mut unit, |tag| choice.is_text(tag));
-        Ok(Some(Segment { id: number.to_string(), key, ..choice.select(unit) }))
+        Ok(Some(Segment { id: itoa::Buffer::new().format(number).to_owned(), key, ..choice.select(unit) }))
     });
     Ok(Corpus::new(sides, segments))
 }

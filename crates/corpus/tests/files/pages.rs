@@ -117,6 +117,7 @@ fn content_is_kept_where_a_page_misuses_the_markup() {
         ("<header><h1>Tea</h1><nav>Home</nav></header><p>Hot.", "Tea|Hot."),
         ("<div class=menu><p>Tea<p>Coffee</div><p>Hot.", "Tea|Coffee|Hot."),
         ("<nav><a href=/>Home</a><main>Hot.</main>", "Hot."),
+        ("<nav>See <a href=1>our teas</a></nav>", "See our teas"),
         ("<aside>Hot.</aside><footer>Ours</footer>", "Hot."),
         ("<ul><li><a href=1>Tea</a><li><a href=2>Coffee</a></ul>", "Tea|Coffee"),
         (&format!("Shop<header><p>{long}"), &format!("Shop|{long}")),

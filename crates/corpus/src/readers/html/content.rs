@@ -49,18 +49,20 @@ pub(super) fn of(page: Page) -> String {
         .pieces
         .iter()
         .any(|piece| role(piece) == Role::Heading && within[piece.region].furniture.is_none());
-    let is_only_footer = amount(&|within| within.furniture != Some(Role::Footer)).unlinked == 0;
+    let is_plain = |piece: &Piece| {
+        piece.amount.unlinked > piece.amount.linked && within[piece.region].furniture != Some(Role::Footer)
+    };
+    let has_plain = page.pieces.iter().any(|piece| role(piece) != Role::Title && is_plain(piece));
 
     let is_kept = |piece: &&Piece| {
         let Within { furniture, main, .. } = within[piece.region];
-        let is_unlinked = piece.amount.unlinked > piece.amount.linked;
         match role(piece) {
             Role::Title => true,
             _ if has_main => main && furniture.is_none(),
             // A page with no other heading has its own in the banner. The site's name would be a link.
-            Role::Heading if furniture == Some(Role::Banner) && !has_heading => is_unlinked,
+            Role::Heading if furniture == Some(Role::Banner) && !has_heading => is_plain(piece),
             _ if has_content => furniture.is_none(),
-            _ => is_only_footer || is_unlinked && furniture != Some(Role::Footer),
+            _ => is_plain(piece) || !has_plain,
         }
     };
     let kept: Vec<_> = page.pieces.iter().filter(is_kept).map(|piece| piece.range.clone()).collect();

@@ -5,7 +5,7 @@
 use std::ops::{AddAssign, Range};
 
 use html5gum::emitters::callback::{CallbackEmitter, CallbackEvent};
-use html5gum::{Span, State, Tokenizer, naive_next_state};
+use html5gum::{Emitter, ForwardingEmitter, Span, State, Tokenizer, naive_next_state};
 
 use super::elements::{self, Display, Element, Name, Role};
 
@@ -71,6 +71,21 @@ pub(super) struct Page {
     in_link: bool,
 }
 
+/// Asks for no parse errors, the search for which takes a quarter of the time.
+struct Lenient<E>(E);
+
+impl<E: Emitter> ForwardingEmitter for Lenient<E> {
+    type Token = E::Token;
+
+    fn inner(&mut self) -> &mut impl Emitter<Token = Self::Token> {
+        &mut self.0
+    }
+
+    fn should_emit_errors(&mut self) -> bool {
+        false
+    }
+}
+
 impl Page {
     pub fn parse(html: &str) -> Self {
         let mut page = Self {
@@ -101,7 +116,7 @@ impl Page {
             }
             None
         });
-        let mut tokenizer = Tokenizer::new_with_emitter(html, emitter);
+        let mut tokenizer = Tokenizer::new_with_emitter(html, Lenient(emitter));
         while let Some(Ok(state)) = tokenizer.next() {
             tokenizer.set_state(state);
         }
