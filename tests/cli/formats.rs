@@ -115,7 +115,7 @@ fn paired_texts_are_written_with_their_inline_elements() {
     for (language, text) in [("en", demo::ENGLISH), ("id", demo::INDONESIAN)] {
         let lines: Vec<&str> = text.lines().collect();
         let unit = |text: &str| {
-            format!("<tu><tuv xml:lang='{language}'><seg><ph>{{logo}}</ph>{text}</seg></tuv></tu>")
+            format!("<tu><tuv xml:lang='{language}'><seg><ph x='1'>{{logo}}</ph>{text}</seg></tuv></tu>")
         };
         let units: String =
             lines.chunks(10).map(|lines| unit(&lines.join(" ").replace('&', "&amp;"))).collect();

@@ -110,7 +110,7 @@ fn the_plural_rule_tells_which_form_is_which() {
             forms.iter().enumerate().map(|(index, form)| format!("msgstr[{index}] \"{form}\"\n")),
         );
         let body = format!("msgid \"day\"\nmsgid_plural \"days\"\n{forms}");
-        parse("m.po", catalogue(&format!("Plural-Forms: {rule}"), &body)).map(|(pairs, _)| pairs)
+        parse("m.po", catalogue(&format!("Plural-Forms: {rule}"), &body)).unwrap()
     };
     for (rule, forms) in [
         ("nplurals=2; plural=(n > 1);", &["one", "many"][..]),
@@ -122,13 +122,15 @@ fn the_plural_rule_tells_which_form_is_which() {
             &["one", "few", "many"],
         ),
     ] {
-        assert_eq!(read(rule, forms).unwrap(), ["day|one", "days|many"], "{rule}");
+        assert_eq!(read(rule, forms).0, ["day|one", "days|many"], "{rule}");
     }
-    assert_eq!(read("nplurals=1; plural=0;", &["any"]).unwrap(), ["day|any"]);
+    assert_eq!(read("nplurals=1; plural=0;", &["any"]).0, ["day|any"]);
     for rule in
         ["nplurals=2; plural=n/0;", "nplurals=2; plural=(n", &format!("plural={}", "(".repeat(100_000))]
     {
-        assert_has(&read(rule, &["a", "b"]).unwrap_err(), "line 6: this message has plural forms");
+        let (pairs, notices) = read(rule, &["one", "many"]);
+        assert_eq!(pairs, ["day|one", "days|many"]);
+        assert_has(&notices, "`Plural-Forms` is no rule");
     }
 }
 

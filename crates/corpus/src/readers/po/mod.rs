@@ -6,7 +6,7 @@ mod plural;
 use std::io::Cursor;
 use std::mem::take;
 
-use crosslsa_core::{Corpus, Error, Monitor, Result, Source};
+use crosslsa_core::{Corpus, Monitor, Result, Source};
 use encoding_rs::{Encoding, WINDOWS_1252};
 
 use self::entries::{Entries, Entry};
@@ -29,17 +29,17 @@ fn read(source: Source, wanted: &[String], monitor: &Monitor) -> Result<Corpus> 
         entries: Entries::new(Text::declared(source, declared_encoding)?),
         is_side: units::is_side(wanted),
         languages: [if english { "en" } else { SOURCE }, TARGET].map(str::to_owned),
-        forms: Ok([0, 1]),
+        forms: None,
+        monitor: monitor.clone(),
         plural: None,
         fuzzy: Skipped::default(),
     };
-    let reporter = monitor.clone();
     units::corpus(tags, wanted, monitor, move |tags| {
         let unit = catalogue.next_unit(tags)?;
         if unit.is_none() {
             let file = catalogue.entries.path().display();
-            catalogue.fuzzy.report(&reporter, &file, "message", "marked fuzzy");
-            catalogue.entries.obsolete.report(&reporter, &file, "message", "marked obsolete");
+            catalogue.fuzzy.report(&catalogue.monitor, &file, "message", "marked fuzzy");
+            catalogue.entries.obsolete.report(&catalogue.monitor, &file, "message", "marked obsolete");
         }
         Ok(unit)
     })
@@ -64,8 +64,9 @@ struct Catalogue {
     entries: Entries,
     is_side: bool,
     languages: [String; 2],
-    /// The forms that translate `msgid` and `msgid_plural`, or the rule that does not parse.
-    forms: Result<[usize; 2], String>,
+    /// The forms that translate `msgid` and `msgid_plural`, if the header has a rule.
+    forms: Option<[usize; 2]>,
+    monitor: Monitor,
     /// The plural of the message last given.
     plural: Option<Unit>,
     fuzzy: Skipped,
@@ -97,12 +98,7 @@ impl Catalogue {
                 ..Unit::default()
             };
             if !entry.plural.is_empty() {
-                let [one, many] = self.forms.clone().map_err(|rule| {
-                    let cause = format!(
-                        "this message has plural forms, and the header's `Plural-Forms: {rule}` is no rule"
-                    );
-                    Error::at_line(self.entries.path(), entry.line, cause)
-                })?;
+                let [one, many] = self.forms.unwrap_or([0, 1]);
                 entry.forms.insert(0, take(&mut entry.target));
                 let mut form = |index: usize| entry.forms.get_mut(index).map(take).unwrap_or_default();
                 entry.target = form(one);
@@ -127,13 +123,14 @@ impl Catalogue {
             self.languages[0] = SOURCE.to_owned();
         }
         tags.accelerator = field(header, "X-Accelerator-Marker").and_then(|mark| mark.chars().next());
-        // A template leaves the rule to be filled in, and gettext then takes that of English.
-        self.forms = match field(header, "Plural-Forms").filter(|rule| !rule.contains("EXPRESSION")) {
-            Some(rule) => plural::form(rule, 1)
-                .zip(plural::form(rule, MANY))
-                .map(Into::into)
-                .ok_or_else(|| rule.to_owned()),
-            None => Ok([0, 1]),
-        };
+        // A template leaves the rule to be filled in. Without a rule, gettext takes that of English.
+        let rule = field(header, "Plural-Forms").filter(|rule| !rule.contains("EXPRESSION"));
+        self.forms = rule.and_then(|rule| Some([plural::form(rule, 1)?, plural::form(rule, MANY)?]));
+        if rule.is_some() && self.forms.is_none() {
+            let file = self.entries.path().display();
+            self.monitor.notice(format!(
+                "{file}: `Plural-Forms` is no rule, so msgstr[0] and [1] are taken as in English"
+            ));
+        }
     }
 }
