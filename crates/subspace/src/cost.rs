@@ -32,3 +32,8 @@ pub fn gram_matrix(shape: Shape, size: usize) -> Option<f64> {
     let (entries, short) = (shape.entries as f64, shape.short() as f64);
     shape.is_dense().then_some(entries * size as f64 * (0.0016 * short + 0.06) + 6.0 * short * short)
 }
+
+/// All eigenpairs of a small matrix of this `side`.
+pub fn eigenpairs(side: f64) -> f64 {
+    side * side * (0.16 * side + 100.0)
+}

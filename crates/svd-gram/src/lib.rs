@@ -54,8 +54,7 @@ impl SvdBackend for Gram {
         let size = cost::number_size(request);
         let by_products = || shape.short().div_ceil(PANEL) as f64 * cost::product(shape, PANEL, size);
         let forming = cost::gram_matrix(shape, size).unwrap_or_else(by_products);
-        let solving =
-            if is_single(request) { 0.05 * short + 0.1 * rank + 24.0 } else { 0.13 * short + 100.0 };
-        Some(forming + short * short * solving + 1e4)
+        let leading = short * short * (0.06 * short + 0.1 * rank + 24.0);
+        Some(forming + if is_single(request) { leading } else { cost::eigenpairs(short) } + 1e4)
     }
 }

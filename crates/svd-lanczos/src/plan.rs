@@ -78,7 +78,8 @@ impl Plan {
         let basis = (steps * block as f64).min(self.capacity(block, 0) as f64);
         let bytes = (self.shape.short() * self.size) as f64;
         let orthogonalising = bytes * (basis * (0.025 + 0.003 * block as f64) + 0.7 * block as f64);
-        let small = basis * (60.0 * self.wanted as f64 + 1.2e4);
+        let banded = basis * (60.0 * self.wanted as f64 + 1.2e4);
+        let small = if self.size == size_of::<f32>() { banded } else { banded + cost::eigenpairs(basis) };
         once + steps * (product + orthogonalising + 2e4) + small + 5e4
     }
 }
