@@ -1,5 +1,6 @@
 //! The `crosslsa` program, run as a user would. One binary, so that it is linked once.
 
+mod align;
 mod bench;
 mod concepts;
 mod demo;

@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 
-use super::{concepts, identify, pair, search, words};
+use super::{align, concepts, identify, pair, search, words};
 use crate::Shell;
 
 /// Score one task against gold data
@@ -18,6 +18,7 @@ enum Task {
     Words(Box<words::EvalArgs>),
     Identify(Box<identify::EvalArgs>),
     Pair(Box<pair::EvalArgs>),
+    Align(Box<align::EvalArgs>),
     Concepts(Box<concepts::EvalArgs>),
     Search(Box<search::EvalArgs>),
 }
@@ -27,6 +28,7 @@ pub fn run(args: Args, shell: &Shell) -> Result<()> {
         Task::Words(args) => words::evaluate(*args, shell),
         Task::Identify(args) => identify::evaluate(*args, shell),
         Task::Pair(args) => pair::evaluate(*args, shell),
+        Task::Align(args) => align::evaluate(*args, shell),
         Task::Concepts(args) => concepts::evaluate(*args, shell),
         Task::Search(args) => search::evaluate(*args, shell),
     }

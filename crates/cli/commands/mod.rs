@@ -22,6 +22,7 @@ macro_rules! commands {
     };
 }
 
+mod align;
 mod bench;
 mod completions;
 mod concepts;
@@ -45,6 +46,7 @@ commands! {
     Words: words,
     Identify: identify,
     Pair: pair,
+    Align: align,
     Train: train,
     Search: search,
     Concepts: concepts,

@@ -37,7 +37,8 @@ fn ensure_equal(lengths: [(&str, usize); 2]) -> Result<()> {
         return Ok(());
     }
     Err(Error::invalid(format!(
-        "{first} has {expected} lines and {second} has {found}; aligned files need the same number"
+        "{first} has {expected} lines and {second} has {found}; aligned files need the same number. \
+         `align` finds the sentence pairs of whole texts"
     )))
 }
 

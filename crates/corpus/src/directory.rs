@@ -95,7 +95,7 @@ fn is_content(entry: &DirEntry) -> bool {
 }
 
 /// The whole text of one file, through the reader of its format if it has one. Each unit is a paragraph.
-fn read(
+pub(crate) fn read(
     path: &Path,
     language: &String,
     reader: Option<&Instance<dyn Reader>>,

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
-use crosslsa_core::{Corpus, Error, Monitor, Registry, Result, Spec};
+use crosslsa_core::{Corpus, Error, Monitor, Registry, Result, Segment, Spec};
 
 use crate::{Side, align, directory, documents, language, readers, source};
 
@@ -73,18 +73,29 @@ impl CorpusFiles {
             [Input::File(path)] => self.open_multilingual(path, registry, monitor)?,
             _ => self.open_sides(registry, monitor)?,
         };
-        let languages = corpus.languages();
-        for (index, language) in languages.iter().enumerate() {
-            if languages[..index].iter().any(|other| other.eq_ignore_ascii_case(language)) {
-                return Err(Error::invalid(format!(
-                    "the language {language} is given twice; tell the sides apart, as in {language}-a and {language}-b"
-                )));
-            }
-        }
+        ensure_distinct(corpus.languages())?;
         Ok(match &self.doc_ids {
             Some(doc_ids) => align::complete(align::group(corpus, doc_ids)?, monitor),
             None => documents::ungroup_if_few(align::complete(corpus, monitor), monitor),
         })
+    }
+
+    /// As [`open`](Self::open), but each segment is a document, and sides that are files are read whole as one.
+    pub fn open_documents(&self, registry: &Registry, monitor: &Monitor) -> Result<Corpus> {
+        if self.doc_ids.is_some() {
+            return Err(Error::invalid(
+                "document ids group lines that are aligned; here whole texts are read",
+            ));
+        }
+        let corpus = match &self.inputs[..] {
+            [Input::File(path)] => self.open_multilingual(path, registry, monitor)?,
+            inputs if inputs.iter().all(|input| !input.path().is_dir()) => {
+                self.open_whole(registry, monitor)?
+            }
+            _ => self.open_sides(registry, monitor)?,
+        };
+        ensure_distinct(corpus.languages())?;
+        Ok(align::complete(corpus, monitor))
     }
 
     /// Every file and directory that [`open`](Self::open) reads.
@@ -119,6 +130,23 @@ impl CorpusFiles {
         }
     }
 
+    fn open_whole(&self, registry: &Registry, monitor: &Monitor) -> Result<Corpus> {
+        let sides = self.chosen_sides()?;
+        let readers = readers::ByExtension::new(registry)?;
+        let asked = self.reader.as_ref().map(|spec| registry.build(spec)).transpose()?;
+        let mut segment = Segment { id: "1".to_owned(), ..Segment::default() };
+        for Side { language, path } in &sides {
+            segment.extend(directory::read(
+                path,
+                language,
+                asked.as_ref().or_else(|| readers.get(path)),
+                monitor,
+            )?);
+        }
+        let origins = sides.into_iter().map(|side| (side.language, side.path.display().to_string()));
+        Ok(Corpus::new(origins, std::iter::once(Ok(segment))))
+    }
+
     fn chosen_sides(&self) -> Result<Vec<Side>> {
         let sides = self.inputs.iter().map(Input::to_side).collect::<Result<Vec<_>>>()?;
         if self.languages.is_empty() {
@@ -131,4 +159,15 @@ impl CorpusFiles {
         };
         self.languages.iter().map(find).collect()
     }
+}
+
+fn ensure_distinct(languages: &[String]) -> Result<()> {
+    for (index, language) in languages.iter().enumerate() {
+        if languages[..index].iter().any(|other| other.eq_ignore_ascii_case(language)) {
+            return Err(Error::invalid(format!(
+                "the language {language} is given twice; tell the sides apart, as in {language}-a and {language}-b"
+            )));
+        }
+    }
+    Ok(())
 }

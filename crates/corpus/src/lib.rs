@@ -37,4 +37,4 @@ pub use side::Side;
 pub use skipped::Skipped;
 pub use table::{Record, Records};
 pub use text::Text;
-pub use writer::{CorpusFormat, write_corpus};
+pub use writer::{CorpusFormat, write_corpus, write_scored};

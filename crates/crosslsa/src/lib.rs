@@ -23,6 +23,7 @@
 //! | Word translations | [`Engine::words`] | [`words`] |
 //! | Whether texts are translations | [`Engine::identify`] | [`identify`] |
 //! | Which documents pair up | [`Engine::pair`] | [`pair`] |
+//! | Which sentences translate each other | [`Engine::align`] | [`align`] |
 //! | A [`Space`], to save or to query | [`Engine::train`] | [`train`] |
 //! | Documents for a query in another language | [`Engine::search`] | [`search`] |
 //! | Links between the senses of two lexicons | [`Engine::concepts`] | [`concepts`] |
@@ -34,6 +35,7 @@
 //! The [`svd`] module is the crate `crosslsa-svd`, which is all that an SVD or a PCA needs. [`Engine::svd`] runs it with
 //! the engine's plugins.
 
+pub mod align;
 pub mod bench;
 pub mod concepts;
 pub mod demo;

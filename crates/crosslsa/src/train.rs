@@ -41,7 +41,11 @@ pub fn defaults_for(tokenizer: Option<&Spec>) -> Settings {
 impl Engine {
     /// Fits a space to `corpus`, with a dictionary between its languages if it has several.
     pub fn train(&self, corpus: Corpus, settings: &Settings) -> Result<Space> {
-        model::train(corpus, &self.pipeline(settings)?, &self.dictionary_pipeline(settings)?)
+        model::train(
+            self.suggest_aligning(corpus),
+            &self.pipeline(settings)?,
+            &self.dictionary_pipeline(settings)?,
+        )
     }
 
     /// What the aligner learns from `corpus`. Of `settings`, it heeds the stop words.

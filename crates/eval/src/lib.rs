@@ -1,5 +1,6 @@
 //! The metrics and task evaluators of crosslsa.
 
+mod align;
 pub mod concepts;
 mod identify;
 mod pair;
@@ -16,6 +17,7 @@ pub fn register(registry: &mut Registry) -> Result<()> {
     registry.register(words::component())?;
     registry.register(identify::component())?;
     registry.register(pair::component())?;
+    registry.register(align::component())?;
     registry.register(concepts::component())?;
     registry.register(search::component())
 }

@@ -1,7 +1,8 @@
 """Cross-language latent semantic analysis on a fast sparse truncated SVD.
 
 `svds`, `TruncatedSVD` and `PCA` decompose a matrix. `train` and `load` give a `Model`. The tasks `words`,
-`concepts`, `search`, `identify` and `pair` return dictionaries of columns, ready for `pandas.DataFrame`.
+`concepts`, `search`, `identify`, `pair` and `align` return dictionaries of columns, ready for
+`pandas.DataFrame`.
 """
 
 from importlib import import_module
@@ -12,6 +13,7 @@ from ._native import (
     Model,
     Notice,
     __version__,
+    align,
     concepts,
     identify,
     load,
@@ -28,6 +30,7 @@ __all__ = [
     "Model",
     "Notice",
     "__version__",
+    "align",
     "concepts",
     "identify",
     "load",

@@ -13,6 +13,7 @@ __all__ = [
     "Model",
     "Notice",
     "__version__",
+    "align",
     "concepts",
     "fit",
     "identify",
@@ -115,6 +116,18 @@ class _Pair(_Job, total=False):
     tokenizer: str | None
 
 @type_check_only
+class _Align(_Job, total=False):
+    segments: Literal["sentences", "lines"] | None
+    model: Model | None
+    dictionary: _Path | Sequence[Sequence[str]] | None
+    output: _Path | None
+    report: _Path | None
+    min_score: float | None
+    langs: str | Iterable[str] | None
+    reader: str | None
+    seed: int | None
+
+@type_check_only
 class _Identify(_Pipeline, total=False):
     show: Literal["verdicts", "spans", "mates"] | None
     alpha: float | None
@@ -165,4 +178,5 @@ def words(corpus: _Corpus | Model, **options: Unpack[_Words]) -> _Columns: ...
 def concepts(model: Model, source: _Lexicon, target: _Lexicon, **options: Unpack[_Concepts]) -> _Columns: ...
 def search(model: Model, queries: _Side, documents: _Side, **options: Unpack[_Search]) -> _Columns: ...
 def pair(source: _Side, target: _Side, **options: Unpack[_Pair]) -> _Columns: ...
+def align(corpus: _Corpus, **options: Unpack[_Align]) -> _Columns: ...
 def identify(*sides: _Side, **options: Unpack[_Identify]) -> _Columns: ...

@@ -102,13 +102,13 @@ fn sense(record: &Bound<PyMapping>) -> PyResult<Sense> {
 }
 
 #[derive(FromPyObject)]
-enum Dictionary {
+pub enum Dictionary {
     File(PathBuf),
     Pairs(Vec<[String; 2]>),
 }
 
 impl Dictionary {
-    fn open(self, engine: &Engine) -> Result<Vec<Link>> {
+    pub fn open(self, engine: &Engine) -> Result<Vec<Link>> {
         match self {
             Self::File(path) => files::dictionary::read(&path, &engine.monitor),
             Self::Pairs(pairs) => {

@@ -1,6 +1,7 @@
 //! The native half of the `crosslsa` Python package. It converts arguments, calls the `crosslsa` library
 //! without the GIL, and converts the results. `crosslsa/_native.pyi` holds the types.
 
+mod align;
 mod concepts;
 mod errors;
 mod estimator;
@@ -19,6 +20,8 @@ use pyo3::prelude::*;
 
 #[pymodule]
 mod _native {
+    #[pymodule_export]
+    use crate::align::align_sentences;
     #[pymodule_export]
     use crate::concepts::concepts;
     #[pymodule_export]

@@ -113,6 +113,15 @@ def test_pair(model, with_model):
     assert found["source"] == found["target"] and len(found["source"]) > len(articles) / 2
 
 
+def test_align(tmp_path):
+    found = crosslsa.align({"en": DEMO / "en.txt", "id": DEMO / "id.txt"}, output=tmp_path / "units.tsv")
+    assert found["source"] == found["target"] and len(found["source"]) >= len(TEXTS["en"])
+    assert pd.read_table(tmp_path / "units.tsv").id[0] == found["target_text"][0]
+    articles = pd.DataFrame(TEXTS).groupby(DOC_IDS).agg("\n".join)
+    found = crosslsa.align(articles, segments="lines", dictionary=[("rain", "hujan")])
+    assert found["source"] == found["target"] and len(set(found["document"])) == len(articles)
+
+
 def test_gaps_are_skipped_and_counted():
     frame = pd.DataFrame(
         {"en": ["red fox", None, "blue whale", "owl"], "id": ["rubah", "kosong", "paus", " "]}

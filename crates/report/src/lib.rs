@@ -20,12 +20,14 @@ mod axis;
 mod bars;
 mod page;
 mod plot;
+mod side_by_side;
 mod style;
 
 pub use axis::Axis;
 pub use bars::Bars;
 pub use page::{Chart, Page};
 pub use plot::{Plot, Series};
+pub use side_by_side::{Mark, Row, SideBySide};
 pub use style::Style;
 
 /// Renders a template without the control characters that XML forbids even when escaped.

@@ -1,7 +1,7 @@
 //! What a model knows of some texts, in the forms that the index takes. Search and concept mapping share it.
 
 use crosslsa_align::lexicon::{Glossary, Learnt};
-use crosslsa_core::{Counts, Dense, Monitor, Result};
+use crosslsa_core::{Counts, Dense, Link, Monitor, Result};
 use crosslsa_index::ranking::{Bags, Items};
 use crosslsa_kernels::normalize_rows;
 use crosslsa_space::{Pipeline, Space};
@@ -147,4 +147,22 @@ pub fn expansion(space: &Space, [source, target]: [usize; 2]) -> f32 {
         sizes.map(|(word, &count)| f64::from(length::letters(word)) * count as f64).sum::<f64>()
     };
     (size(target) / size(source)) as f32
+}
+
+/// Each of `phrases` as its tokens with spaces between them, so that `Ice_cream` meets `ice cream`.
+pub fn normalize(words: &Pipeline, tag: &str, phrases: &[&str]) -> Result<Vec<String>> {
+    let batches = phrases.par_chunks(BATCH).map(|phrases| {
+        let spaced: Vec<String> = phrases.iter().map(|phrase| phrase.replace('_', " ")).collect();
+        let texts = Vec::from_iter(spaced.iter().map(String::as_str));
+        let tokens = Analyzer::new(&words.tokenizer, tag).tokens(&texts)?;
+        Ok((0..phrases.len()).map(|phrase| Vec::from_iter(tokens.of(phrase)).join(" ")).collect())
+    });
+    Ok(batches.collect::<Result<Vec<Vec<String>>>>()?.into_iter().flatten().collect())
+}
+
+/// The pairs of a `dictionary` between the languages `tags`, each side [normalised](normalize).
+pub fn given_pairs(words: &Pipeline, tags: [&str; 2], dictionary: &[Link]) -> Result<Vec<[String; 2]>> {
+    let (from, to): (Vec<_>, Vec<_>) = dictionary.iter().map(|link| (&*link.source, &*link.target)).unzip();
+    let pairs = normalize(words, tags[0], &from)?.into_iter().zip(normalize(words, tags[1], &to)?);
+    Ok(pairs.map(<[String; 2]>::from).filter(|pair| !pair.contains(&String::new())).collect())
 }

@@ -3,6 +3,7 @@
 //! Each public module is a task, built on the engines `text`, `align` and `index`. The private ones hold
 //! what several tasks share.
 
+pub mod align;
 pub mod concepts;
 pub mod identify;
 pub mod model;

@@ -15,7 +15,7 @@ fn running(tag: &str, lines: &[String]) -> RunningText {
 }
 
 fn compare(source: &[String], target: &[String]) -> Judgement {
-    judge(&running("qaa", source), &running("qab", target), 0.01, 0)
+    judge(&running("qaa", source), &running("qab", target), 0.01, 0, &Monitor::default()).unwrap()
 }
 
 #[test]

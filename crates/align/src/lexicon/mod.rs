@@ -6,4 +6,4 @@ mod glossary;
 mod windows;
 
 pub use self::glossary::{Glossary, Learnt};
-pub use self::windows::{Example, FOLDS, drift, learn, learn_in_folds};
+pub use self::windows::{Example, FOLDS, drift, learn_in_folds};

@@ -80,14 +80,8 @@ struct Proposal {
     stems: [usize; 2],
 }
 
-/// One-to-one pairs of a source and a target stem that keep occurring at like positions in `pairs` of texts.
-pub fn learn<'a>(stems: [&Stems; 2], pairs: impl Iterator<Item = [&'a [u32]; 2]>) -> Vec<[usize; 2]> {
-    // The second fold is empty, so all of them teach it.
-    let examples = Vec::from_iter(pairs.map(|words| Example { words, fold: 0 }));
-    link(stems, &proposals(stems, &examples, 1..2), 1)
-}
-
-/// For each fold, what [`learn`] finds in the `examples` of the other folds. So none vouches for itself.
+/// For each fold, one-to-one pairs of a source and a target stem that keep occurring at like positions in the
+/// `examples` of the other folds. So none vouches for itself.
 pub fn learn_in_folds(stems: [&Stems; 2], examples: &[Example]) -> [Vec<[usize; 2]>; FOLDS] {
     let proposals = proposals(stems, examples, 0..FOLDS);
     std::array::from_fn(|fold| link(stems, &proposals, fold))

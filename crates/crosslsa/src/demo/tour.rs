@@ -9,7 +9,7 @@ use crosslsa_space::Space;
 
 use super::corpus::{UNPAIRED, same_article, sentences, unpack};
 use crate::words::Method;
-use crate::{Engine, concepts, identify, pair, search, train, words};
+use crate::{CorpusFiles, Engine, Input, align, concepts, identify, pair, search, train, words};
 
 /// Rows shown of a long result.
 const SAMPLE: usize = 5;
@@ -35,7 +35,14 @@ impl Engine {
         unpack(directory)?;
         let tour = Tour { engine: self, directory };
         let space = self.train(sentences(), &train::defaults())?;
-        Ok(vec![tour.identify()?, tour.pair()?, tour.words()?, tour.search(&space)?, tour.concepts(&space)?])
+        Ok(vec![
+            tour.identify()?,
+            tour.pair()?,
+            tour.align()?,
+            tour.words()?,
+            tour.search(&space)?,
+            tour.concepts(&space)?,
+        ])
     }
 }
 
@@ -95,6 +102,26 @@ impl Tour<'_> {
             command: "crosslsa pair en=articles-en.txt id=articles-id.txt",
             finding: format!(
                 "With no dictionary, {found} pairs are found and {right} are right; there are {possible}."
+            ),
+            table: Table::new(&["source", "target", "score"], rows.take(SAMPLE)),
+            plots: Vec::new(),
+        })
+    }
+
+    fn align(&self) -> Result<Stop> {
+        let inputs = [("en", "articles-en.txt"), ("id", "id.txt")]
+            .map(|(tag, name)| Input::Side(self.side(tag, name)));
+        let files = CorpusFiles { inputs: inputs.into(), ..CorpusFiles::default() };
+        let alignment = self.engine.align(self.engine.open_documents(&files)?, &align::Options::default())?;
+        let rows = alignment
+            .units(align::CONFIDENT)
+            .map(|(unit, score)| row![&unit.texts[0], &unit.texts[1], score]);
+        Ok(Stop {
+            title: "Which sentences translate each other?",
+            command: "crosslsa align en=articles-en.txt id=id.txt -o memory.tmx --report sentences.html",
+            finding: format!(
+                "The English text lacks {UNPAIRED} articles. There are {}.",
+                alignment.summary()
             ),
             table: Table::new(&["source", "target", "score"], rows.take(SAMPLE)),
             plots: Vec::new(),

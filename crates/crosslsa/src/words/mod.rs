@@ -85,7 +85,12 @@ impl Engine {
     /// Fits a method to `corpus`, to be asked many times.
     pub fn mapper(&self, corpus: Corpus, settings: &Settings, options: &Options) -> Result<Mapper> {
         let direction = options.direction(corpus.languages())?;
-        Mapper::fit(&self.pipeline(settings)?, corpus, options.method.unwrap_or_default(), direction)
+        Mapper::fit(
+            &self.pipeline(settings)?,
+            self.suggest_aligning(corpus),
+            options.method.unwrap_or_default(),
+            direction,
+        )
     }
 
     /// The translations that a model holds.

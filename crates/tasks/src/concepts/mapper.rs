@@ -11,8 +11,8 @@ use rayon::prelude::*;
 
 use super::Weights;
 use super::context::{self, Vectors};
-use super::suggestions::{Senses, lemmas, normalize};
-use crate::comparison::{Folding, Wording, glossaries};
+use super::suggestions::{Senses, lemmas};
+use crate::comparison::{Folding, Wording, given_pairs, glossaries};
 
 /// How many senses the model suggests for being near a concept as a whole.
 const NEAREST: usize = 20;
@@ -119,14 +119,7 @@ impl<'a> Mapper<'a> {
             Wording::new(space, words, sides[0], &texts[0], source.origin)?,
             Wording::new(space, words, sides[1], &texts[1], target.origin)?,
         ];
-        let (from, to): (Vec<_>, Vec<_>) =
-            dictionary.iter().map(|link| (&*link.source, &*link.target)).unzip();
-        let given = normalize(words, source.language, &from)?.into_iter().zip(normalize(
-            words,
-            target.language,
-            &to,
-        )?);
-        let given = given.map(<[String; 2]>::from).filter(|pair| !pair.contains(&String::new())).collect();
+        let given = given_pairs(words, [source.language, target.language], dictionary)?;
         let lemmas = |concepts: &Concepts| {
             lemmas(
                 words,

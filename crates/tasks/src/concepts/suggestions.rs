@@ -2,23 +2,9 @@
 
 use crosslsa_core::Result;
 use crosslsa_space::Pipeline;
-use crosslsa_text::Analyzer;
 use foldhash::HashMap;
-use rayon::prelude::*;
 
-/// Phrases in one call of a tokenizer.
-const BATCH: usize = 4096;
-
-/// Each of `phrases` as its tokens with spaces between them, so that `Ice_cream` meets `ice cream`.
-pub fn normalize(words: &Pipeline, tag: &str, phrases: &[&str]) -> Result<Vec<String>> {
-    let batches = phrases.par_chunks(BATCH).map(|phrases| {
-        let spaced: Vec<String> = phrases.iter().map(|phrase| phrase.replace('_', " ")).collect();
-        let texts = Vec::from_iter(spaced.iter().map(String::as_str));
-        let tokens = Analyzer::new(&words.tokenizer, tag).tokens(&texts)?;
-        Ok((0..phrases.len()).map(|phrase| Vec::from_iter(tokens.of(phrase)).join(" ")).collect())
-    });
-    Ok(batches.collect::<Result<Vec<Vec<String>>>>()?.into_iter().flatten().collect())
-}
+use crate::comparison::normalize;
 
 /// The normalised words of each of `concepts`, which are given as their words.
 pub fn lemmas(words: &Pipeline, tag: &str, concepts: &[&[String]]) -> Result<Vec<Vec<String>>> {

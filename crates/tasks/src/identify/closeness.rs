@@ -11,7 +11,7 @@ const BATCHES: usize = 20;
 const T_QUANTILE: f64 = 2.093;
 
 /// The share of the two texts that has a counterpart in the other, each sentence counted by the
-/// probability that its bead is a translation, with a 95% interval.
+/// probability of its bead, with a 95% interval.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Closeness {
     /// From 0, nothing corresponds, to 1, every sentence clearly does.
@@ -23,14 +23,14 @@ pub struct Closeness {
 }
 
 impl Closeness {
-    pub(super) fn new(sentences: [&[Sentence]; 2], chains: &[Vec<Bead>]) -> Self {
+    pub(super) fn new(sentences: [&[Sentence]; 2], beads: &[Bead]) -> Self {
         let mut batches = [0.0; BATCHES];
         for (side, sentences) in sentences.into_iter().enumerate() {
             let mut matched = vec![0.0; sentences.len()];
-            for bead in chains.iter().flatten() {
+            for bead in beads {
                 for at in bead.sentences[side].clone() {
                     matched[at] = match sentences[at].role {
-                        Role::Text => 1.0 / (1.0 + f64::from(-bead.score).exp()),
+                        Role::Text => f64::from(bead.probability),
                         // Its score is no evidence, but it stands where the rest puts it.
                         Role::Formula | Role::Counter => 1.0,
                         Role::Copy => 0.0,
@@ -76,9 +76,9 @@ mod tests {
                     ending: Ending::Stop,
                     role: Role::Text,
                 });
-                beads.extend(kept.then_some(Bead { sentences: [at..at + 1, at..at + 1], score: 20.0 }));
+                beads.extend(kept.then_some(Bead { sentences: [at..at + 1, at..at + 1], probability: 1.0 }));
             }
-            let closeness = Closeness::new([&sentences; 2], &[beads]);
+            let closeness = Closeness::new([&sentences; 2], &beads);
             (closeness.low..=closeness.high).contains(&0.7)
         };
         (0..2000).filter(|_| covers()).count() as f64 / 2000.0

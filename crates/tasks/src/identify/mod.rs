@@ -142,7 +142,13 @@ pub fn identify(
     let pairs: Vec<_> = (0..sides.len()).flat_map(|i| (i + 1..sides.len()).map(move |j| (i, j))).collect();
     let compare = |(source, target): (usize, usize)| {
         pipeline.monitor.step("comparing", 0, None)?;
-        let judgement = judge(&running[source], &running[target], options.alpha, pipeline.solver.seed);
+        let judgement = judge(
+            &running[source],
+            &running[target],
+            options.alpha,
+            pipeline.solver.seed,
+            &pipeline.monitor,
+        )?;
         Ok(Comparison { source, target, judgement, mates: Vec::new() })
     };
     let mut comparisons: Vec<Comparison> = pairs.into_par_iter().map(compare).collect::<Result<_>>()?;

@@ -1,14 +1,17 @@
 //! Decides whether two texts are parallel, and if so where and how closely.
 
 use std::fmt;
+use std::ops::Range;
 
-use crosslsa_align::beads::{Bitext, extent};
+use crosslsa_align::beads::{Bead, Bitext};
+use crosslsa_core::{Monitor, Result};
 use crosslsa_text::RunningText;
 use crosslsa_text::repeats::Role;
 
 use super::closeness::Closeness;
 use super::spans::Span;
 use super::structure;
+use crate::align::CONFIDENT;
 
 /// Below this many words on a side, nothing is tested.
 const FEWEST_WORDS: usize = 100;
@@ -18,6 +21,10 @@ pub const WORDS_TO_RULE_OUT: usize = 1000;
 pub const TERMS_TO_RULE_OUT: usize = 100;
 /// The share of the error rate spent on the sentence test; the structure test has the rest.
 const SENTENCE_SHARE: f64 = 0.7;
+/// More sentences without a counterpart end a span,
+const LONGEST_OMISSION: usize = 40;
+/// and fewer beads make none.
+const FEWEST_BEADS: usize = 4;
 
 /// The answer to "is it a translation?".
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -60,7 +67,13 @@ pub struct Judgement {
 }
 
 /// Judges two texts at the significance level `alpha`; `seed` draws the decoys.
-pub fn judge(source: &RunningText, target: &RunningText, alpha: f64, seed: u64) -> Judgement {
+pub fn judge(
+    source: &RunningText,
+    target: &RunningText,
+    alpha: f64,
+    seed: u64,
+    monitor: &Monitor,
+) -> Result<Judgement> {
     let words = source.words().min(target.words());
     let enough =
         words >= WORDS_TO_RULE_OUT && source.stems.count.min(target.stems.count) >= TERMS_TO_RULE_OUT;
@@ -74,12 +87,12 @@ pub fn judge(source: &RunningText, target: &RunningText, alpha: f64, seed: u64) 
         spans: Vec::new(),
     };
     if words < FEWEST_WORDS {
-        return judgement;
+        return Ok(judgement);
     }
     let pair = Bitext::new([source, target], seed);
     let copies = pair.roles.iter().flatten().filter(|&&role| role == Role::Copy).count();
     judgement.untranslated = copies as f64 / (source.tokens.len() + target.tokens.len()) as f64;
-    let (sentence_p_value, rough) = pair.align(alpha);
+    let (sentence_p_value, rough) = pair.search(alpha);
     let (structure_p_value, line) = structure::compare(&pair, seed);
     judgement.sentence_p_value = sentence_p_value;
     judgement.structure_p_value = structure_p_value;
@@ -88,27 +101,35 @@ pub fn judge(source: &RunningText, target: &RunningText, alpha: f64, seed: u64) 
         .min(structure_p_value / (1.0 - SENTENCE_SHARE))
         .min(1.0);
     if judgement.p_value > alpha {
-        return judgement;
+        return Ok(judgement);
     }
 
     judgement.verdict = Verdict::Parallel;
-    let stretches = if rough.is_empty() {
-        line
+    let beads = pair.align(rough, monitor)?;
+    let mut extents = Vec::from_iter(extents_of(&beads).into_iter().map(|sentences| pair.tokens(sentences)));
+    if extents.is_empty() {
+        extents = line;
     } else {
-        rough.iter().flatten().map(|bead| pair.tokens(bead.sentences.clone())).collect()
-    };
-    let refined = pair.realign(&stretches, &rough, alpha);
-    let chains = if refined.is_empty() { rough } else { refined };
-    let mut extents: Vec<_> =
-        chains.iter().map(|chain| pair.tokens([0, 1].map(|side| extent(chain, side)))).collect();
-    if chains.is_empty() {
-        extents = stretches;
-    } else {
-        judgement.closeness = Some(Closeness::new([&pair.sentences[0], &pair.sentences[1]], &chains));
+        judgement.closeness = Some(Closeness::new([&pair.sentences[0], &pair.sentences[1]], &beads));
     }
     if pair.swapped {
         extents.iter_mut().for_each(|extent| extent.reverse());
     }
     judgement.spans = Span::merge([source, target], extents);
-    judgement
+    Ok(judgement)
+}
+
+/// The sentences of each text from the first to the last of each run of `beads` that follow each other.
+fn extents_of(beads: &[Bead]) -> Vec<[Range<usize>; 2]> {
+    let follows = |a: &&Bead, b: &&Bead| {
+        (0..2).all(|side| {
+            (a.sentences[side].end..=a.sentences[side].end + LONGEST_OMISSION)
+                .contains(&b.sentences[side].start)
+        })
+    };
+    let likely = Vec::from_iter(beads.iter().filter(|bead| bead.probability >= CONFIDENT));
+    let extent = |run: &[&Bead]| {
+        [0, 1].map(|side| run[0].sentences[side].start..run[run.len() - 1].sentences[side].end)
+    };
+    likely.chunk_by(follows).filter(|run| run.len() >= FEWEST_BEADS).map(extent).collect()
 }

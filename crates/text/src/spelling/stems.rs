@@ -12,8 +12,8 @@ const LONGEST_ENDING: usize = 3;
 const STEM: usize = 5;
 
 /// The stem of `word`. One with a digit stays whole: numbers that start alike are no forms of each other.
-fn stem(word: &str) -> &str {
-    match word.char_indices().nth(STEM) {
+fn stem(word: &str, length: usize) -> &str {
+    match word.char_indices().nth(length) {
         Some((end, _)) if !word.contains(char::is_numeric) => &word[..end],
         _ => word,
     }
@@ -31,8 +31,13 @@ pub struct Stems {
 impl Stems {
     /// The stems of `words`.
     pub fn new<'a>(words: impl Iterator<Item = &'a str>) -> Self {
+        Self::of_length(words, STEM)
+    }
+
+    /// Their stems of up to `length` characters.
+    pub fn of_length<'a>(words: impl Iterator<Item = &'a str>, length: usize) -> Self {
         let mut known = HashMap::default();
-        let numbers = words.map(stem).map(|stem| {
+        let numbers = words.map(|word| stem(word, length)).map(|stem| {
             let new = known.len() as u32;
             *known.entry(stem).or_insert(new)
         });

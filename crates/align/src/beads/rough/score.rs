@@ -1,4 +1,4 @@
-//! The score of a bead: a few sentences of one text set against a few of the other.
+//! The rough score of a bead: a few sentences of one text set against a few of the other.
 //!
 //! A score is a log-likelihood ratio, translation against chance, summed over the bead's shape,
 //! its two lengths (after Gale and Church), its closing marks and its anchors.
@@ -11,7 +11,7 @@ use crosslsa_text::rows::entries;
 use pulp::{Scalar, Simd};
 
 use super::anchors::Anchors;
-use super::units::Sentence;
+use crate::beads::Sentence;
 
 /// The most sentences that one side of a bead holds.
 pub(super) const WIDEST: usize = 3;

@@ -28,7 +28,7 @@ pub struct Sentence {
 }
 
 /// Cuts two texts into units of the same kind.
-pub(super) fn sentences(texts: [&RunningText; 2], roles: &[Vec<Role>; 2]) -> [Vec<Sentence>; 2] {
+pub fn sentences(texts: [&RunningText; 2], roles: &[Vec<Role>; 2]) -> [Vec<Sentence>; 2] {
     let mut sentences = cut(texts);
     for (side, sentences) in sentences.iter_mut().enumerate() {
         sentences.iter_mut().for_each(|sentence| sentence.take_role(texts[side], &roles[side]));

@@ -208,8 +208,8 @@ mod tests {
 
     use super::super::anchors::Anchors;
     use super::super::score::{Bead, Features};
-    use super::super::units::Sentence;
     use super::*;
+    use crate::beads::Sentence;
     use crosslsa_text::rows::stack;
     use crosslsa_text::sentences::Ending;
 

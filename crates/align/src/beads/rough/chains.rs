@@ -32,7 +32,7 @@ struct Seed {
     p_value: f64,
 }
 
-pub(super) struct Aligner<'a> {
+pub(super) struct Chainer<'a> {
     features: &'a [Features<'a>; 2],
     columns: Sequence<'a>,
     /// For each text, the runs of sentences that lie outside every chain, in order.
@@ -45,22 +45,19 @@ pub(super) struct Aligner<'a> {
     rng: Rng,
 }
 
-impl<'a> Aligner<'a> {
-    /// The first text is the one with fewer sentences. It is probed at once, unless some cells are
-    /// `known` to lie on a match.
-    pub fn new(features: &'a [Features<'a>; 2], known: &[[usize; 2]], seed: u64) -> Self {
-        let mut aligner = Self {
+impl<'a> Chainer<'a> {
+    /// The first text is the one with fewer sentences. It is probed at once.
+    pub fn new(features: &'a [Features<'a>; 2], seed: u64) -> Self {
+        let mut chainer = Self {
             features,
             columns: features[1].arrange(0..features[1].len()),
             gaps: features.each_ref().map(|features| Vec::from([0..features.len(); 1])),
-            seeds: known.iter().map(|&cell| Seed { cell, p_value: 0.0 }).collect(),
+            seeds: Vec::new(),
             chance: None,
             rng: seeded(seed),
         };
-        if known.is_empty() {
-            aligner.probe();
-        }
-        aligner
+        chainer.probe();
+        chainer
     }
 
     /// Replaces the seeds with the best matches between the gaps of the two texts.
@@ -142,19 +139,6 @@ impl<'a> Aligner<'a> {
     }
 }
 
-/// For each of `chains` that is too long to be in doubt, the end of a strong bead near its middle.
-pub(super) fn midpoints(chains: &[Vec<Bead>]) -> Vec<[usize; 2]> {
-    let mut long = Vec::from_iter(chains.iter().filter(|chain| chain.len() > PROBE));
-    long.sort_by_key(|chain| Reverse(chain.len()));
-    let middle = |chain: &Vec<Bead>| {
-        let near = &chain[(chain.len() - PROBE) / 2..][..PROBE];
-        near.iter()
-            .max_by(|a, b| a.score.total_cmp(&b.score))
-            .map(|bead| bead.sentences.clone().map(|run| run.end))
-    };
-    long.into_iter().filter_map(middle).collect()
-}
-
 /// Cuts `gaps` into probes, or an even sample of them if there are too many. Probes of like length are
 /// searched for together, so the longest come first.
 fn probes(gaps: &[Range<usize>]) -> Vec<Range<usize>> {
@@ -173,6 +157,6 @@ fn probes(gaps: &[Range<usize>]) -> Vec<Range<usize>> {
 }
 
 /// The sentences of one side from a chain's first bead to its last.
-pub fn extent(chain: &[Bead], side: usize) -> Range<usize> {
+fn extent(chain: &[Bead], side: usize) -> Range<usize> {
     chain[0].sentences[side].start..chain[chain.len() - 1].sentences[side].end
 }

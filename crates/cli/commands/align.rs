@@ -1,0 +1,122 @@
+//! `crosslsa align`.
+
+use std::path::PathBuf;
+
+use anyhow::{Context, Result};
+use crosslsa::align::{self, Alignment, Options, Segments};
+use crosslsa::files::{CorpusFormat, dictionary};
+use crosslsa::{CorpusFiles, Input, Spec, output};
+
+use crate::Shell;
+
+/// Set the sentences of documents beside their translations
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  crosslsa align en=novel.txt fr=roman.txt -o memory.tmx --report novel.html
+  crosslsa align en=pages/en ja=pages/ja -o sentences.tsv
+  crosslsa pair en=crawl/en ja=crawl/ja -o pairs.tmx && crosslsa align pairs.tmx -o memory.tmx")]
+pub struct Args {
+    #[command(flatten)]
+    documents: Documents,
+    /// Also write the confident beads, as a .tmx, .tsv or .jsonl corpus
+    #[arg(long, short, value_name = "FILE")]
+    output: Option<PathBuf>,
+    /// The least probability of a bead that is written; those below it are marked in the report
+    #[arg(long, value_name = "P", default_value_t = align::CONFIDENT)]
+    min_score: f32,
+    /// Also write both texts side by side, as one HTML page
+    #[arg(long, value_name = "HTML")]
+    report: Option<PathBuf>,
+}
+
+/// Score the beads found against the right ones
+#[derive(clap::Args)]
+#[command(
+    after_help = "Example:\n  crosslsa eval align en=en.txt fr=fr.txt --segments lines --gold gold.tsv"
+)]
+pub struct EvalArgs {
+    #[command(flatten)]
+    documents: Documents,
+    /// The right beads, as a table with the columns document, source and target that `align` prints
+    #[arg(long, value_name = "FILE")]
+    gold: PathBuf,
+    /// How to score [default: align]
+    #[arg(long, value_name = "SPEC")]
+    evaluator: Option<Spec>,
+}
+
+#[derive(clap::Args)]
+struct Documents {
+    /// Two texts or two directories as LANG=PATH, or one multilingual file of document pairs
+    #[arg(required = true, value_name = "CORPUS")]
+    inputs: Vec<Input>,
+    /// The two languages to take, in order
+    #[arg(long, value_name = "LANG,LANG", value_delimiter = ',')]
+    langs: Vec<String>,
+    /// The format of the corpus [default: by its extension]
+    #[arg(long, value_name = "SPEC")]
+    reader: Option<Spec>,
+    /// sentences (split running text) or lines (each line is a sentence already)
+    #[arg(long, value_name = "KIND", default_value_t)]
+    segments: Segments,
+    /// Start from the word translations in a model of these languages
+    #[arg(long, value_name = "MODEL")]
+    model: Option<PathBuf>,
+    /// Start from a list of word translations, from the first language into the second
+    #[arg(long, value_name = "FILE")]
+    dictionary: Option<PathBuf>,
+}
+
+impl Documents {
+    fn files(&self) -> CorpusFiles {
+        CorpusFiles {
+            inputs: self.inputs.clone(),
+            doc_ids: None,
+            languages: self.langs.clone(),
+            reader: self.reader.clone(),
+        }
+    }
+
+    fn align(&self, Shell { engine, flags, .. }: &Shell) -> Result<Alignment> {
+        let corpus = engine.open_documents(&self.files())?;
+        let model = self.model.as_ref().map(|path| engine.load(path)).transpose()?;
+        let dictionary =
+            self.dictionary.as_ref().map(|path| dictionary::read(path, &engine.monitor)).transpose()?;
+        let options = Options {
+            segments: self.segments,
+            model: model.as_ref(),
+            dictionary: dictionary.as_deref().unwrap_or_default(),
+            seed: flags.seed,
+            ..Options::default()
+        };
+        Ok(engine.align(corpus, &options)?)
+    }
+}
+
+pub fn run(Args { documents, output, min_score, report }: Args, shell: &Shell) -> Result<()> {
+    align::ensure_score(min_score)?;
+    let mut inputs = documents.files().paths();
+    inputs.extend(documents.model.iter().chain(&documents.dictionary).cloned());
+    output::ensure_usable(&Vec::from_iter(output.iter().chain(&report)), &inputs)?;
+    if let Some(path) = &output {
+        CorpusFormat::of(path)?;
+    }
+    if let Some(path) = &report {
+        output::ensure_format(path, "the report", &["html"])?;
+    }
+    let alignment = documents.align(shell)?;
+    if let Some(path) = &output {
+        align::save(&alignment, path, min_score)?;
+    }
+    if let Some(path) = &report {
+        output::write(path, |out| out.write_all(align::report(&alignment, min_score).to_html().as_bytes()))?;
+    }
+    shell.print(&alignment.table())
+}
+
+pub fn evaluate(args: EvalArgs, shell: &Shell) -> Result<()> {
+    let gold = align::read_gold(&args.gold)?;
+    let alignment = args.documents.align(shell)?;
+    let scores = shell.engine.eval_align(&alignment, &gold, args.evaluator.as_ref());
+    shell.print(&scores.with_context(|| format!("scoring against {}", args.gold.display()))?.table())
+}
