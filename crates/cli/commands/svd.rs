@@ -81,7 +81,7 @@ pub fn run(args: Args, shell: &Shell) -> Result<()> {
     let decomposition =
         request.compute(factors::matrix(&matrix)).with_context(|| args.matrix.display().to_string())?;
     let seconds = start.elapsed().as_secs_f64();
-    factors::write(&decomposition, &args.output)?;
+    factors::write(&decomposition.svd, factors::extras(&decomposition), &args.output)?;
     shell.print(&summary(&decomposition, seconds))
 }
 

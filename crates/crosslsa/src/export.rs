@@ -1,10 +1,10 @@
-//! Writing matrices and spaces for other programs. Each set of files is written whole or not at all.
+//! Writing matrices, factors and spaces for other programs. Each set of files is written whole or not at all.
 
 use std::cmp::Reverse;
 use std::path::Path;
 
 use crosslsa_core::output::{self, Outputs};
-use crosslsa_core::{Dense, Result, input};
+use crosslsa_core::{Dense, Result, Svd, input};
 use crosslsa_corpus::matrix::{write_dense, write_matrix, write_npy};
 use crosslsa_space::{Space, Weighted};
 
@@ -19,6 +19,11 @@ pub fn matrix(weighted: &Weighted, path: &Path, terms: Option<&Path>) -> Result<
         outputs.stage(terms, |out| weighted.features.terms().write_tsv(out))?;
     }
     outputs.commit()
+}
+
+/// Writes U, the values and Vᵀ to `directory`, as `crosslsa svd` does.
+pub fn factors(svd: &Svd, directory: &Path) -> Result<()> {
+    crate::factors::write(svd, Default::default(), directory)
 }
 
 /// Writes [`NPY_FILES`] to `directory`, with the rows in the order of [`matrix`].

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 use std::path::Path;
 
 use crosslsa_core::output::Outputs;
-use crosslsa_core::{Dense, Error, Real, Result, Vectors};
+use crosslsa_core::{Dense, Error, Real, Result, Svd, Vectors};
 use crosslsa_corpus::matrix::{Stored, read, write_dense, write_npy};
 use crosslsa_svd::faer::MatRef;
 use crosslsa_svd::{Decomposition, Matrix};
@@ -12,7 +12,7 @@ use crosslsa_svd::{Decomposition, Matrix};
 /// U, the values and Vᵀ.
 pub const FILES: [&str; 3] = ["u.npy", "s.npy", "vt.npy"];
 
-/// The files of the [`extras`].
+/// The files of the [`Extras`].
 pub const EXTRA_FILES: [&str; 3] = ["column-means.npy", "column-scales.npy", "triplet-residuals.npy"];
 
 /// `stored`, for [`TruncatedSvd::compute`](crate::svd::TruncatedSvd::compute).
@@ -40,18 +40,21 @@ pub fn start(directory: &Path) -> Result<Dense<f64>> {
 }
 
 /// The means, the scales and the residuals, as far as they were asked for.
-pub fn extras(found: &Decomposition) -> [Option<&[f64]>; 3] {
+pub type Extras<'a> = [Option<&'a [f64]>; 3];
+
+/// Those of `found`.
+pub fn extras(found: &Decomposition) -> Extras<'_> {
     [found.columns.means.as_deref(), found.columns.scales.as_deref(), found.residuals.as_deref()]
 }
 
-/// Writes [`FILES`] and the [`extras`] to `directory`. The vectors keep the precision that the solver worked in.
-pub fn write(found: &Decomposition, directory: &Path) -> Result<()> {
+/// Writes [`FILES`] and the `extras` to `directory`. The vectors keep the precision that the solver worked in.
+pub fn write(svd: &Svd, extras: Extras, directory: &Path) -> Result<()> {
     let mut outputs = Outputs::default();
-    outputs.stage(&directory.join(FILES[0]), |out| write_vectors(out, &found.svd.u, false))?;
-    if let Some(v) = &found.svd.v {
+    outputs.stage(&directory.join(FILES[0]), |out| write_vectors(out, &svd.u, false))?;
+    if let Some(v) = &svd.v {
         outputs.stage(&directory.join(FILES[2]), |out| write_vectors(out, v, true))?;
     }
-    finish(outputs, found, directory)
+    finish(outputs, &svd.values, extras, directory)
 }
 
 fn write_vectors(out: &mut dyn Write, vectors: &Vectors, transposed: bool) -> io::Result<()> {
@@ -63,12 +66,12 @@ fn write_vectors(out: &mut dyn Write, vectors: &Vectors, transposed: bool) -> io
     }
 }
 
-/// Adds the values and the [`extras`] to the vectors in `outputs`, and puts all in place. The extras of the
+/// Adds the `values` and the `extras` to the vectors in `outputs`, and puts all in place. The extras of the
 /// factors that these replace go with them.
-pub fn finish(mut outputs: Outputs, found: &Decomposition, directory: &Path) -> Result<()> {
+pub fn finish(mut outputs: Outputs, values: &[f64], extras: Extras, directory: &Path) -> Result<()> {
     let replacing = FILES.iter().all(|name| directory.join(name).exists());
-    let (values, mut outdated) = (Some(&found.svd.values[..]), Vec::new());
-    for (name, numbers) in EXTRA_FILES.into_iter().zip(extras(found)).chain([(FILES[1], values)]) {
+    let mut outdated = Vec::new();
+    for (name, numbers) in EXTRA_FILES.into_iter().zip(extras).chain([(FILES[1], Some(values))]) {
         let path = directory.join(name);
         match numbers {
             Some(numbers) => outputs.stage(&path, |out| write_npy(out, &[numbers.len()], numbers))?,

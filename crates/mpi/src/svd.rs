@@ -58,7 +58,7 @@ pub fn run(args: Args, shell: &Shell, cluster: &Cluster) -> Result<()> {
     if !cluster.leads() {
         return Ok(());
     }
-    factors::finish(outputs, &found, &args.output)?;
+    factors::finish(outputs, &found.svd.values, factors::extras(&found), &args.output)?;
     shell.print(&summary(&found, seconds))
 }
 

@@ -19,6 +19,7 @@ pub fn run(args: Args, shell: &Shell, cluster: &Cluster) -> Result<()> {
     let inputs = [files.paths(), args.pipeline.text.paths()].concat();
     inputs.iter().try_for_each(|path| crate::ensure_rereadable(path))?;
     if cluster.leads() {
+        Space::ensure_savable(&args.output)?;
         output::ensure_usable(&[&args.output], &inputs)?;
     }
     let defaults = train::defaults_for(args.pipeline.text.tokenizer.as_ref());

@@ -78,9 +78,9 @@ impl<'a, T: Scalar> Problem<'a, T> {
     pub fn set_width(&mut self, vectors: usize) {
         let layout = self.gram.matrix.layout(vectors);
         if layout.width != self.layout().width {
-            let laid_out = |block: &Block<T>| Block::from_dense(&layout, &block.to_dense());
-            self.locked = laid_out(&self.locked);
-            self.formed = self.formed.as_ref().map(laid_out);
+            for block in [&mut self.locked].into_iter().chain(&mut self.formed) {
+                *block = Block::from_dense(&layout, &block.to_dense());
+            }
             self.gram = Gram::new(self.gram.matrix.clone(), &layout);
         }
     }
