@@ -42,7 +42,7 @@ impl Band {
     /// The cells within `margin` of the steps between `points`.
     fn new(points: &[Point], margin: usize) -> Self {
         let [first, last] = [points[0].cell, points[points.len() - 1].cell];
-        let mut rows = vec![usize::MAX..0; last[0] - first[0] + 1];
+        let mut rows = vec![Range { start: last[1], end: first[1] }; last[0] - first[0] + 1];
         for step in points.windows(2) {
             let [from, to] = [step[0].cell, step[1].cell];
             let margin = match step[0].firmness.min(step[1].firmness) {

@@ -156,9 +156,9 @@ impl<'a> Lexicon<'a> {
         let meetings: usize = usable.iter().map(|bead| tokens(bead)).map(|[a, b]| a.len() * b.len()).sum();
         for bead in usable.into_iter().step_by(meetings.div_ceil(MOST_MEETINGS).max(1)) {
             let example = Example { tokens: tokens(bead), meetings: Vec::new() };
-            for side in 0..2 {
+            for (side, text) in sides.iter().enumerate() {
                 self.example_of[side][bead.sentences[side].clone()].fill(Some(self.examples.len() as u32));
-                for &term in &sides[side].terms[example.tokens[side].clone()] {
+                for &term in &text.terms[example.tokens[side].clone()] {
                     self.seen[side][term as usize] += 1.0;
                 }
             }

@@ -102,7 +102,7 @@ impl<'a> Rounds<'a> {
             let prior = proportions.shape([1, 1]);
             let beliefs = Beliefs::new(&self.sides, &self.documents[0], proportions, &boundaries, parameters);
             let score = |matcher: &mut Matcher, at: usize| {
-                if at % 1024 == 0 {
+                if at.is_multiple_of(1024) {
                     monitor.step("scoring", at, Some(self.sides[0].len()))?;
                 }
                 let band = Band { top: at, rows: vec![at..at + 1, at + 1..at + 2] };

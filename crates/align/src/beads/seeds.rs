@@ -89,7 +89,8 @@ impl<'a> Seeder<'a> {
 
 /// Those of `sentences` that lie in a long enough gap between the `taken` runs.
 fn in_gaps<'a>(sentences: &Range<usize>, taken: impl Iterator<Item = &'a Range<usize>>) -> Vec<usize> {
-    let mut taken = Vec::from_iter(taken.cloned().chain([sentences.end..sentences.end]));
+    let mut taken = Vec::from_iter(taken.cloned());
+    taken.push(sentences.end..sentences.end);
     taken.sort_by_key(|run| run.start);
     let mut free = Vec::new();
     let mut start = sentences.start;
