@@ -16,7 +16,7 @@ use crate::Shell;
 pub struct Args {
     #[command(flatten)]
     collections: Collections,
-    /// Also write the paired texts, as a .tsv or .tmx corpus that `words` and `train` read
+    /// Also write the paired texts, as a .tsv, .tmx or .jsonl corpus that `words` and `train` read
     #[arg(long, short, value_name = "FILE")]
     output: Option<PathBuf>,
 }
