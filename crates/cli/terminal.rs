@@ -14,9 +14,20 @@ pub fn printable(text: &str) -> Cow<'_, str> {
     if text.contains(unsafe_control) { text.replace(unsafe_control, " ").into() } else { text.into() }
 }
 
+/// The library names an option for any front end. Here each is a flag.
+const FLAGS: [(&str, &str); 5] = [
+    ("the option `corpus`", "--corpus"),
+    ("the option `langs`", "--langs"),
+    ("the option `plugins`", "--plugin"),
+    ("the option `reader`", "--reader"),
+    ("the option `source` with", "--from"),
+];
+
 /// Writes a line to standard error. If even that fails, there is nobody left to tell.
 pub fn say(message: impl Display) {
-    let _ = writeln!(io::stderr(), "{}", printable(&message.to_string()));
+    let message =
+        FLAGS.iter().fold(message.to_string(), |message, (option, flag)| message.replace(option, flag));
+    let _ = writeln!(io::stderr(), "{}", printable(&message));
 }
 
 /// One bar for the current stage. It draws only on a terminal.

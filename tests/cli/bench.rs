@@ -229,6 +229,11 @@ fn every_evaluator_ranks_weightings_on_shared_spaces() {
         assert!(task[2] > task[0] + 0.2 && task[3] > task[1] + 0.2, "{scores:?}");
     }
     assert!(notices.contains("The best weighting is"), "{notices}");
+
+    let with = |spec: &str| sandbox.write("plan.toml", plan.replace(r#""search", "concepts", "pair""#, spec));
+    let rows = with(r#""search:depth=3""#).rows("bench plan.toml -o out");
+    assert_eq!(rows.iter().filter(|row| row["task"] == "search:depth=3" && row["status"] == "ok").count(), 4);
+    with(r#""search:width=3""#).fails("bench plan.toml -o out", &["plan.toml, line", "width", "depth"]);
 }
 
 #[test]
@@ -240,7 +245,13 @@ fn the_shipped_plans_are_valid() {
         let line = ["crosslsa"].into_iter().chain(words.iter().map(String::as_str));
         <crosslsa_cli::Cli as clap::Parser>::try_parse_from(line).map(drop).map_err(crosslsa::Error::invalid)
     };
-    let program = Program { path: "crosslsa".into(), plugins: Vec::new(), seed: 0, check };
+    let program = Program {
+        path: "crosslsa".into(),
+        plugins: Vec::new(),
+        seed: 0,
+        check,
+        evaluation: crosslsa_cli::commands::bench::evaluation,
+    };
     let mut plans = vec![Plan::built_in(engine.bench_host(), &program).unwrap()];
     for entry in std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/benches")).unwrap() {
         let path = entry.unwrap().path();

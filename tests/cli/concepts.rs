@@ -34,6 +34,21 @@ fn accuracy(rows: &[Row], system: &str) -> f64 {
 }
 
 #[test]
+fn the_right_sense_is_found_among_hundreds_of_one_head_word() {
+    let sandbox = trained("--rank 100");
+    for (name, word, text) in [("en.tsv", "thing", demo::ENGLISH), ("id.tsv", "benda", demo::INDONESIAN)] {
+        let rows = text
+            .lines()
+            .enumerate()
+            .map(|(line, gloss)| format!("s{line}\t{word}\t{}\n", gloss.replace('"', "")));
+        sandbox.write(name, "id\twords\tgloss\n".to_owned() + &String::from_iter(rows));
+    }
+    let rows =
+        sandbox.write("one", "thing\tbenda\n").rows(&format!("concepts {LEXICONS} --dictionary one --top 1"));
+    assert!(rows.iter().filter(|row| row["source"] == row["target"]).count() >= 455, "of 462");
+}
+
+#[test]
 fn the_default_beats_chance_with_a_dictionary_or_without() {
     let sandbox = trained("--rank 100");
     for flags in ["--dictionary dictionary", ""] {
@@ -125,7 +140,7 @@ fn mistakes_are_named() {
     sandbox.fails(&format!("concepts {LEXICONS} --sheet id.tsv"), &["is also the input"]);
     sandbox.fails(&format!("concepts {LEXICONS} --sheet sheet --omw tab"), &["offset", "bank.n.1"]);
     assert!(!sandbox.path("sheet").exists());
-    sandbox.fails(&format!("eval concepts {LEXICONS} --gold links --rank 50%"), &["231", "--rank 50%"]);
+    sandbox.fails(&format!("eval concepts {LEXICONS} --gold links --rank 50%"), &["231", "at the rank 50%"]);
     sandbox.fails(&format!("eval concepts {LEXICONS}"), &["none of the 24 ids"]);
 }
 

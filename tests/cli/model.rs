@@ -127,4 +127,7 @@ fn a_model_of_format_1_opens_and_answers() {
             "anjing"
         );
     }
+    // Its text was cut before placeholders were known, so its queries are too.
+    assert!(sandbox.rows("info model").iter().any(|row| row["value"].ends_with("codes=true,variants=true")));
+    assert_eq!(sandbox.rows("search model id=id.txt --query {dog}")[0]["text"], "anjing");
 }

@@ -9,7 +9,6 @@
 
 mod case;
 mod compare;
-mod grid;
 mod job;
 mod machine;
 mod plan;
@@ -20,7 +19,7 @@ pub mod synthetic;
 
 pub use case::{Case, Stage};
 pub use compare::{Comparison, compare};
-pub use grid::{Grid, Point, Reduced};
+pub use crosslsa_space::{Grid, Point, Reduced};
 pub use job::{Accuracy, Host, Job};
 pub use machine::{Machine, peak_memory};
 pub use plan::Plan;

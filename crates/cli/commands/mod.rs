@@ -23,7 +23,7 @@ macro_rules! commands {
 }
 
 mod align;
-mod bench;
+pub mod bench;
 mod completions;
 mod concepts;
 mod demo;

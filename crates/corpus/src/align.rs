@@ -156,7 +156,9 @@ pub fn complete(mut corpus: Corpus, monitor: &Monitor) -> Corpus {
                     let languages = corpus.languages().join(", ");
                     Error::in_file(
                         &name,
-                        format!("no segment has text in every language ({languages}); choose with --langs"),
+                        format!(
+                            "no segment has text in every language ({languages}); choose with the option `langs`"
+                        ),
                     )
                 }
             });

@@ -4,6 +4,7 @@ use crosslsa_core::{Corpus, Monitor, Registry, Result};
 use crosslsa_corpus::{CorpusFiles, Side};
 use crosslsa_space::{Decomposition, Pipeline, Settings, Weighted};
 use crosslsa_svd::{Matrix, TruncatedSvd};
+use crosslsa_tasks::Context;
 
 /// A registry of all built-in components.
 pub fn registry() -> Registry {
@@ -37,6 +38,10 @@ impl Default for Engine {
 }
 
 impl Engine {
+    pub(crate) fn context(&self) -> Context<'_> {
+        Context { registry: &self.registry, monitor: &self.monitor }
+    }
+
     /// Starts to read a corpus.
     pub fn open(&self, files: &CorpusFiles) -> Result<Corpus> {
         files.open(&self.registry, &self.monitor)

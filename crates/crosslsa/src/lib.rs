@@ -34,22 +34,28 @@
 //!
 //! The [`svd`] module is the crate `crosslsa-svd`, which is all that an SVD or a PCA needs. [`Engine::svd`] runs it with
 //! the engine's plugins.
+//!
+//! The modules `bench`, `demo` and `plugins` are each behind a default feature of that name.
 
 pub mod align;
+#[cfg(feature = "bench")]
 pub mod bench;
 pub mod concepts;
+#[cfg(feature = "demo")]
 pub mod demo;
 mod engine;
 pub mod export;
 pub mod factors;
 pub mod identify;
 pub mod pair;
+#[cfg(feature = "plugins")]
 pub mod plugins;
 pub mod search;
 mod stop_words;
 pub mod train;
 pub mod words;
 
+#[cfg(feature = "plugins")]
 pub use crosslsa_conformance as conformance;
 pub use crosslsa_core::*;
 pub use crosslsa_corpus as files;

@@ -31,7 +31,7 @@ pub fn run(args: Args, shell: &Shell, cluster: &Cluster) -> Result<()> {
     if cluster.leads() && space.features.sides.len() > 1 {
         // The aligner is not spread. The first reading has told what was skipped.
         let corpus = Engine { monitor: Monitor::default(), ..engine.clone() }.open(&files)?;
-        space.dictionary = Some(Arc::new(engine.learn_dictionary(corpus, &settings)?));
+        space = train::assemble(space, engine.learn_dictionary(corpus, &settings)?);
     }
 
     let dealt = shape.rows > shape.columns;

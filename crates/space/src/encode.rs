@@ -1,8 +1,7 @@
 //! A corpus as sequences of term indices, for methods that need the order of the words.
 
 use crosslsa_core::{Corpus, Result};
-use crosslsa_text::Analyzer;
-pub use crosslsa_text::EncodedSide;
+use crosslsa_text::{Analyzer, EncodedSide};
 use rayon::prelude::*;
 
 use crate::Pipeline;

@@ -10,8 +10,8 @@ use crosslsa_kernels::other_order;
 use rayon::prelude::*;
 
 use crate::count::join_rows;
-use crate::scan::{BATCH_BYTES, Ragged, tokenize};
-use crate::{Counted, Pipeline, Vocabulary, fit_weights, weigh};
+use crate::scan::{BATCH_BYTES, Ragged};
+use crate::{Counted, Pipeline, Vocabulary, fit_weights, tokenize, weigh};
 
 /// The way from text to weighted terms, fitted to a corpus.
 #[derive(Clone, Debug)]

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use crosslsa_core::{Collection, Corpus, Instance, Result, Sparse, Team, Weighting};
 
-use crate::{Pipeline, Vocabulary, document_lengths, fit_terms};
+use crate::{Vocabulary, document_lengths, fit_terms};
 
 /// A column and the bits of a value, on their way to another process.
 type Entry = [u32; 2];
@@ -17,7 +17,7 @@ const END_OF_TERM: u8 = 0xff;
 
 /// A team to which the documents are dealt in turn.
 ///
-/// With it, [`Pipeline::count`] and [`Pipeline::weigh`] give every process the features of the whole
+/// With it, a pipeline's `count` and `weigh` give every process the features of the whole
 /// corpus, and the counts or weights of its own documents, of which there may be none.
 #[derive(Clone)]
 pub struct Peers(pub Arc<dyn Team>);
@@ -65,7 +65,7 @@ impl Peers {
     }
 
     /// The terms that any process has met.
-    fn unite(&self, own: &Vocabulary) -> Vocabulary {
+    pub(crate) fn unite(&self, own: &Vocabulary) -> Vocabulary {
         let own: Vec<u8> = own.iter().flat_map(|term| term.bytes().chain([END_OF_TERM])).collect();
         let lists = self.0.deal::<u8>(&vec![&own[..]; self.0.size()]);
         let terms = lists
@@ -92,24 +92,5 @@ impl Peers {
         let states = self.0.deal::<f64>(&vec![&own[..]; of]);
         let state = (0..counts.cols()).flat_map(|term| &states[term % of][term / of * width..][..width]);
         Ok((collection, state.copied().collect()))
-    }
-}
-
-impl Pipeline {
-    /// `counts` of this process's documents, as counts of the whole corpus.
-    pub(crate) fn in_all<C: AsMut<[u64]>>(&self, mut counts: C) -> C {
-        if let Some(peers) = &self.peers {
-            peers.0.sum_counts(counts.as_mut());
-        }
-        counts
-    }
-
-    /// The vocabulary of the whole corpus. `renumbering` holds indices of `own`, and then of that.
-    pub(crate) fn widen(&self, own: Vocabulary, renumbering: &mut [Vec<u32>]) -> Vocabulary {
-        let Some(peers) = &self.peers else { return own };
-        let all = peers.unite(&own);
-        let places = own.places_in(&all);
-        renumbering.iter_mut().flatten().for_each(|index| *index = places[*index as usize]);
-        all
     }
 }

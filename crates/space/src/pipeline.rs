@@ -1,10 +1,8 @@
 //! The components and settings that take a corpus to a space.
 
-use crosslsa_core::{
-    Corpus, Instance, Monitor, Rank, Registry, Result, Spec, SvdRequest, Tokenizer, Weighting,
-};
+use crosslsa_core::{Instance, Monitor, Rank, Registry, Result, Spec, SvdRequest, Tokenizer, Weighting};
 
-use crate::{Peers, Solver, Space, StopWords};
+use crate::{Peers, Solver, StopWords, Vocabulary};
 
 /// A pipeline by name: what the command line's pipeline flags set.
 #[derive(Clone, Debug)]
@@ -79,8 +77,20 @@ impl Pipeline {
         })
     }
 
-    /// All steps at once.
-    pub fn train(&self, corpus: Corpus) -> Result<Space> {
-        self.fit(self.weigh(self.count(corpus)?)?)
+    /// `counts` of this process's documents, as counts of the whole corpus.
+    pub(crate) fn in_all<C: AsMut<[u64]>>(&self, mut counts: C) -> C {
+        if let Some(peers) = &self.peers {
+            peers.0.sum_counts(counts.as_mut());
+        }
+        counts
+    }
+
+    /// The vocabulary of the whole corpus. `renumbering` holds indices of `own`, and then of that.
+    pub(crate) fn widen(&self, own: Vocabulary, renumbering: &mut [Vec<u32>]) -> Vocabulary {
+        let Some(peers) = &self.peers else { return own };
+        let all = peers.unite(&own);
+        let places = own.places_in(&all);
+        renumbering.iter_mut().flatten().for_each(|index| *index = places[*index as usize]);
+        all
     }
 }

@@ -6,8 +6,7 @@
 use std::sync::Mutex;
 
 use crosslsa_core::{Corpus, Error, Language, Result, Segment, Tokens};
-use crosslsa_text::Interner;
-pub use crosslsa_text::tokenize;
+use crosslsa_text::{Interner, tokenize};
 use rayon::prelude::*;
 
 use crate::{Pipeline, Vocabulary};

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crosslsa_core::{Dense, Result, Sparse, Spec};
+use crosslsa_core::{Corpus, Dense, Result, Sparse, Spec};
 use crosslsa_kernels::{SparseOperator, multiply, scale_columns};
 use serde::{Deserialize, Serialize};
 
@@ -41,6 +41,11 @@ pub struct Provenance {
 }
 
 impl Pipeline {
+    /// All steps at once.
+    pub fn train(&self, corpus: Corpus) -> Result<Space> {
+        self.fit(self.weigh(self.count(corpus)?)?)
+    }
+
     /// Decomposes the weighted matrix.
     pub fn fit(&self, weighted: Weighted) -> Result<Space> {
         let operator = SparseOperator::new((&weighted.matrix).into())?;

@@ -111,6 +111,12 @@ fn dollar(rest: &[u8], before: u8) -> Option<usize> {
 
 /// `{0}`, `{name!r:>8}`, `{0,number}`, `{ $name }`, `{{name}}` and `{% tag %}`.
 fn braces(rest: &[u8]) -> Option<usize> {
+    // Phrase opens a pair of tags with `{b>`, and closes it with `<b}`.
+    if let name @ 1..=3 = run(rest, is_name)
+        && rest.get(name) == Some(&b'>')
+    {
+        return Some(name + 1);
+    }
     let close = rest.iter().position(|&byte| byte == b'}')?;
     let inside = rest[..close].trim_ascii();
     let is_code = match inside {
@@ -155,6 +161,11 @@ fn blank_selectors(cases: &mut [u8]) {
 
 /// `<b>`, `</0>`, `<br />` and `<a href="x">`.
 fn tag(rest: &[u8]) -> Option<usize> {
+    if let name @ 1..=3 = run(rest, is_name)
+        && rest.get(name) == Some(&b'}')
+    {
+        return Some(name + 1);
+    }
     let close = rest.iter().position(|&byte| byte == b'>' || byte == b'<').filter(|&at| rest[at] == b'>')?;
     let inside = rest[..close].strip_prefix(b"/").unwrap_or(&rest[..close]);
     let name = run(inside, |byte| is_name(byte) || b":-".contains(&byte));

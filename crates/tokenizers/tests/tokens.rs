@@ -164,7 +164,7 @@ fn placeholders_and_markup_make_no_words() {
     for spec in ["word", "char"] {
         assert_eq!(tokens(spec, "en", codes), "");
     }
-    assert_eq!(words("en", "%sOpen <b>the</b> file.\\nNow"), "open the file now");
+    assert_eq!(words("en", "%sOpen <b>the</b> {i>file<i}.\\nNow"), "open the file now");
     let choice =
         "{n, plural, offset:1 =0 {Nothing} one {# file of {who}} other {{sex, select, other {Files}}}} left";
     assert_eq!(words("en", choice), "nothing file of files left");

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crosslsa_core::{Error, Kind, Registry, Result, Spec, SvdBackend, Tokenizer, Weighting};
+use crosslsa_core::{Error, Evaluator, Kind, Registry, Result, Spec, SvdBackend, Tokenizer, Weighting};
 use crosslsa_space::{Settings, Solver};
 use serde::Deserialize;
 use toml::{Spanned, Value};
@@ -105,6 +105,7 @@ fn texts(value: &Value, axis: Axis, registry: &Registry) -> Vec<String> {
         (_, Some("*"), Axis::Tokenizer) => names::<dyn Tokenizer>(registry),
         (_, Some("*"), Axis::Weighting) => names::<dyn Weighting>(registry),
         (_, Some("*"), Axis::Backend) => names::<dyn SvdBackend>(registry),
+        (_, Some("*"), Axis::Task) => names::<dyn Evaluator>(registry),
         (_, Some(text), _) => vec![text.to_owned()],
         _ => vec![value.to_string()],
     }
@@ -125,7 +126,7 @@ impl Plan {
             Axis::Data if self.data.contains_key(text) => case.data = text.to_owned(),
             Axis::Data => return Err(Error::unknown("data", text, self.data.keys())),
             Axis::Task => {
-                self.line(case.stage, text)?;
+                self.check_task(case.stage, text, host.registry)?;
                 case.task = Some(text.to_owned());
             }
             Axis::Tokenizer => case.tokenizer = Some(buildable::<dyn Tokenizer>(text, host.registry)?),

@@ -2,20 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
-use crosslsa_core::{Error, Result};
+use crosslsa_core::{Error, Evaluator, Registry, Result};
 
 use super::Plan;
 use crate::job::Work;
 use crate::{Case, Program, Stage};
-
-/// How each evaluator is run, unless the plan's `[commands]` says otherwise.
-const EVALUATORS: [(&str, &str); 5] = [
-    ("words", "eval words {space} --method lsa --dictionary {dictionary}"),
-    ("search", "eval search {space} {test} --method lsa"),
-    ("concepts", "eval concepts {space} {lexicons} --dictionary {dictionary} --method lsa"),
-    ("pair", "eval pair {documents} --model {space} --gold {pairs}"),
-    ("identify", "eval identify {cases} {pipeline}"),
-];
 
 /// The inputs that a command of their own makes from a corpus.
 const RECIPES: [(&str, &str); 2] =
@@ -36,21 +27,31 @@ impl Line {
 }
 
 impl Plan {
-    /// The line that `task` stands for.
-    pub(crate) fn line(&self, stage: Stage, task: &str) -> Result<Line> {
-        let evaluators = EVALUATORS.iter().filter(|_| stage == Stage::Eval);
-        let evaluator = evaluators.clone().find(|(name, _)| *name == task).map(|(_, line)| Line::new(line));
-        self.commands.get(task).cloned().or(evaluator).ok_or_else(|| {
-            Error::unknown(
-                "task",
-                task,
-                evaluators.map(|(name, _)| *name).chain(self.commands.keys().map(String::as_str)),
-            )
-        })
+    /// Fails unless `task` names one of the plan's commands or, at the stage that scores, an evaluator.
+    pub(crate) fn check_task(&self, stage: Stage, task: &str, registry: &Registry) -> Result<()> {
+        if self.commands.contains_key(task) {
+            return Ok(());
+        }
+        let evaluators = if stage == Stage::Eval { registry.all::<dyn Evaluator>() } else { &[] };
+        let names = evaluators.iter().map(|evaluator| evaluator.description.name.as_str());
+        let name = task.split(':').next().unwrap_or(task);
+        if !names.clone().any(|other| other == name) {
+            return Err(Error::unknown("task", task, names.chain(self.commands.keys().map(String::as_str))));
+        }
+        let spec = task.parse()?;
+        registry.build::<dyn Evaluator>(&spec)?;
+        if (self.evaluation)(&spec).is_none() {
+            return Err(Error::invalid(format!(
+                "the evaluator `{name}` has no usual line; give it one in [commands]"
+            )));
+        }
+        Ok(())
     }
 
+    /// The line that the task of `case` stands for.
     pub(crate) fn line_of(&self, case: &Case) -> Option<Line> {
-        self.line(case.stage, case.task.as_ref()?).ok()
+        let task = case.task.as_ref()?;
+        self.commands.get(task).cloned().or_else(|| Some(Line::new(&(self.evaluation)(&task.parse().ok()?)?)))
     }
 
     pub(crate) fn uses_space(&self, case: &Case) -> bool {

@@ -9,7 +9,7 @@ use std::fmt::Display;
 use std::ops::{Range, RangeInclusive};
 use std::path::{Path, PathBuf};
 
-use crosslsa_core::{Error, Result, SvdBackend};
+use crosslsa_core::{Error, Result, Spec, SvdBackend};
 use crosslsa_corpus::Text;
 use serde::Deserialize;
 use toml::Spanned;
@@ -40,6 +40,8 @@ pub struct Plan {
     /// The command of each outside solver.
     pub(crate) solvers: BTreeMap<String, Vec<String>>,
     pub(crate) commands: BTreeMap<String, Line>,
+    /// See [`Program::evaluation`].
+    evaluation: fn(&Spec) -> Option<String>,
     /// The other programs that can be given those lines.
     pub(crate) programs: BTreeMap<String, PathBuf>,
 }
@@ -132,6 +134,7 @@ impl Plan {
             data: BTreeMap::new(),
             solvers: BTreeMap::new(),
             programs: BTreeMap::new(),
+            evaluation: program.evaluation,
             commands: file
                 .commands
                 .iter()

@@ -2,8 +2,7 @@
 
 use crosslsa_report::{Bars, Style};
 
-use super::facets::Facet;
-use super::page::Charts;
+use super::facets::{Charts, Facet};
 use super::winners::races;
 use crate::{Record, Results, Stage, Status};
 

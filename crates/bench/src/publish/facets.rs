@@ -2,10 +2,24 @@
 
 use std::collections::HashMap;
 
-use crosslsa_report::Style;
+use crosslsa_core::{Cell, Table};
+use crosslsa_report::{Chart, Style};
 
 use crate::case::Axis;
 use crate::{Record, Results};
+
+/// Charts, each with the title that its file is named after.
+pub(super) type Charts = Vec<(String, Chart)>;
+
+/// `table` with only the columns that `keep` accepts, by their index, and that are not empty.
+pub(super) fn narrowed(table: Table, keep: impl Fn(usize) -> bool) -> Table {
+    let filled = |column: &usize| table.rows.iter().any(|row| row[*column] != Cell::Empty);
+    let kept: Vec<usize> = (0..table.columns.len()).filter(|&column| keep(column)).filter(filled).collect();
+    Table {
+        columns: kept.iter().map(|&column| table.columns[column].clone()).collect(),
+        rows: table.rows.iter().map(|row| kept.iter().map(|&column| row[column].clone()).collect()).collect(),
+    }
+}
 
 /// The records in groups of equal `key`, in the order of their first members.
 pub(super) fn group<'a>(

@@ -1,15 +1,12 @@
 //! `index.html`: the findings first, then the charts behind them, then every case.
 
 use crosslsa_core::{Table, row};
-use crosslsa_report::{Chart, Page};
+use crosslsa_report::Page;
 
-use super::facets::group;
+use super::facets::{Charts, group};
 use super::{bars, plots, winners};
 use crate::case::Axis;
 use crate::{Results, Status};
-
-/// Charts, each with the title that its file is named after.
-pub(super) type Charts = Vec<(String, Chart)>;
 
 /// The charts under one heading.
 pub(super) struct Section {

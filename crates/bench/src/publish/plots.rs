@@ -5,8 +5,7 @@ use std::collections::HashMap;
 use crosslsa_core::Rank;
 use crosslsa_report::{Axis as Scale, Plot, Series, Style};
 
-use super::facets::{Facet, group};
-use super::page::Charts;
+use super::facets::{Charts, Facet, group};
 use crate::case::Axis;
 use crate::{Record, Results, Stage, Status};
 

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use crosslsa_core::table::guard;
 use crosslsa_core::{Cell, Table, row};
 
-use super::facets::varies;
+use super::facets::{narrowed, varies};
 use super::winners;
 use crate::case::Axis;
 use crate::{Record, Results};
@@ -61,16 +61,6 @@ fn cells(record: &Record) -> Vec<Cell> {
         record.setting.as_ref(),
     ];
     axes.into_iter().chain(measures).collect()
-}
-
-/// `table` with only the columns that `keep` accepts, by their index, and that are not empty.
-pub(super) fn narrowed(table: Table, keep: impl Fn(usize) -> bool) -> Table {
-    let filled = |column: &usize| table.rows.iter().any(|row| row[*column] != Cell::Empty);
-    let kept: Vec<usize> = (0..table.columns.len()).filter(|&column| keep(column)).filter(filled).collect();
-    Table {
-        columns: kept.iter().map(|&column| table.columns[column].clone()).collect(),
-        rows: table.rows.iter().map(|row| kept.iter().map(|&column| row[column].clone()).collect()).collect(),
-    }
 }
 
 impl Results {

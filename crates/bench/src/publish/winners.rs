@@ -2,8 +2,7 @@
 
 use crosslsa_core::{Table, row};
 
-use super::facets::{Facet, group};
-use super::tables::narrowed;
+use super::facets::{Facet, group, narrowed};
 use crate::case::Axis;
 use crate::{Record, Results, Stage, Status};
 

@@ -32,6 +32,8 @@ pub struct Program {
     pub seed: u64,
     /// Fails on arguments that the program would refuse.
     pub check: fn(&[String]) -> Result<()>,
+    /// The line by which the program runs an evaluator, with `{names}` in place of its inputs.
+    pub evaluation: fn(&crosslsa_core::Spec) -> Option<String>,
 }
 
 impl Plan {

@@ -46,7 +46,10 @@ pub(super) fn discover(file: &Tags, tags: &[usize], sample: &[Unit]) -> Result<V
     let mut descending: Vec<usize> = counts.iter().map(|&(_, count)| count).collect();
     descending.sort_unstable_by(|a, b| b.cmp(a));
     let second = descending.get(1).ok_or_else(|| {
-        format!("two languages are needed, and the file has {}; name them with --langs", list(&file.names))
+        format!(
+            "two languages are needed, and the file has {}; name them with the option `langs`",
+            list(&file.names)
+        )
     })?;
     // A segment needs every language, so a rare one would cost most of the corpus.
     counts.retain(|(_, count)| 2 * count >= *second);

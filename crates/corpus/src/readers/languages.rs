@@ -59,7 +59,10 @@ impl Choice {
         let languages = if asked { wanted.to_vec() } else { discover(file, &tags, sample)? };
         let keys = if units::is_side(wanted) { Keys::new(file, &tags, fields.key, sample) } else { None };
         let doubt = fields.doubtful.map(|tag| {
-            format!("`{}` is read as a language; if it holds keys, name the others with --langs", names[tag])
+            format!(
+                "`{}` is read as a language; if it holds keys, name the others with the option `langs`",
+                names[tag]
+            )
         });
         let scripts = vec![None; languages.len()];
         let mut choice = Self { languages, scripts, roles: Vec::new(), naming, asked, keys, doubt };

@@ -10,11 +10,12 @@ pub(super) const FORMAT: Format =
     Format { name: "pairs", summary: "`source ||| target`, one pair a line", extensions: &[], read };
 
 /// This is also the reader of a lone file that no other claims, so its errors allow for that.
-const OTHERWISE: &str = "for plain text write LANG=PATH, and for another format give --reader";
+const OTHERWISE: &str = "for plain text write LANG=PATH, and for another format give the option `reader`";
 
 fn read(source: Source, languages: &[String], _: &Monitor) -> Result<Corpus> {
     if languages.len() < 2 {
-        let cause = format!("name the languages of `source ||| target` lines with --langs; {OTHERWISE}");
+        let cause =
+            format!("name the languages of `source ||| target` lines with the option `langs`; {OTHERWISE}");
         return Err(Error::in_file(&source.path, cause));
     }
     let origin = source.path.display().to_string();

@@ -71,7 +71,7 @@ fn with_header(head: &Head, wanted: &[String]) -> Option<Layout> {
 fn missing_header(wanted: &[String]) -> String {
     match wanted {
         [] => {
-            "no header names the languages, as in `en id`; add one, or name every column with --langs".into()
+            "no header names the languages, as in `en id`; add one, or name every column with the option `langs`".into()
         }
         [language] => format!("no header names {language} (a file of plain lines may end in .txt)"),
         _ => format!("no header names {}", wanted.join(" and ")),

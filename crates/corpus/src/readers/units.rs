@@ -126,7 +126,8 @@ pub(super) fn corpus(
         let Some(mut unit) = unit else {
             let unused = choice.finish(&tags.names).map_err(|cause| Error::in_file(&origin, cause))?;
             if !unused.is_empty() {
-                monitor.notice(format!("{origin}: left out {unused}; --langs chooses the languages"));
+                monitor
+                    .notice(format!("{origin}: left out {unused}; the option `langs` chooses the languages"));
             }
             return Ok(None);
         };

@@ -51,7 +51,7 @@ fn languages_come_from_the_header_or_the_user() {
     assert_eq!(texts("m.po --langs id,fr", &named), ["b|a"]);
     assert_eq!(texts("m.po --langs en,id", message), ["a|b"]);
     assert_refused("m.po --langs en,fr", &named, "no fr text; the file has en, id_ID");
-    assert_refused("m.po", message, "name them with --langs");
+    assert_refused("m.po", message, "name them with the option `langs`");
 }
 
 #[test]

@@ -42,7 +42,7 @@ fn unnamed_columns_take_the_languages_given() {
     let bare = "a cat\tkucing\nnull\tNA\n";
     assert_eq!(texts("c.tsv --langs en,id", bare), PAIRS);
     assert_eq!(texts("c.tsv --langs id,en", format!("target\tsource\n{bare}")), ["kucing|a cat", "NA|null"]);
-    assert_refused("c.tsv", bare, "name every column with --langs");
+    assert_refused("c.tsv", bare, "name every column with the option `langs`");
     assert_refused("c.tsv --langs en,id,fr", bare, "no header names en and id and fr");
     assert_refused("c.tsv --langs en,id", format!("en\tfr\n{bare}"), "no id text; the file has en, fr");
     assert_refused("c.tsv --langs en,id", format!("id\ten_1\ten_2\nx\t{bare}"), "both `en_1` and `en_2`");
@@ -100,7 +100,7 @@ fn bars_divide_a_pair_with_or_without_spaces() {
     assert_eq!(texts("c.txt --langs en,id", "a cat||| kucing\n\n ||| x\nnull ||| NA \n"), PAIRS);
     assert_refused("c.txt --langs en,id", "a ||| b\n\nc | d\n", "c.txt, line 3: expected 2 texts");
     assert_refused("c.txt --langs en,id", "a ||| b ||| c\n", "line 1: expected 2 texts");
-    assert_refused("c.txt", "a ||| b\n", "--langs");
+    assert_refused("c.txt", "a ||| b\n", "the option `langs`");
 }
 
 #[test]

@@ -28,7 +28,7 @@ fn xliff_2_gives_each_segment_of_a_unit() {
         <segment><source>Two</source><target>Dua</target></segment></unit></file></xliff>";
     assert_eq!(texts("f.xliff", xliff), ["One!|Satu", "Two|Dua"]);
     let unnamed = xliff.replace("trgLang='id'", "");
-    assert_refused("f.xliff", &unnamed, "name them with --langs");
+    assert_refused("f.xliff", &unnamed, "name them with the option `langs`");
     assert_eq!(texts("f.xliff --langs id,en", &unnamed), ["Satu|One!", "Dua|Two"]);
 }
 

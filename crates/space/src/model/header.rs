@@ -62,8 +62,11 @@ impl Recorded {
     /// The component, for the model at `path`.
     pub fn build<T: Kind + ?Sized>(&self, path: &Path, registry: &Registry) -> Result<Instance<T>> {
         let needs = format!("the model needs the {} `{}`, version {}", T::NAME, self.spec.name, self.version);
-        let remedy =
-            if self.plugin { "load its plugin with --plugin" } else { "this build does not have it" };
+        let remedy = if self.plugin {
+            "load its plugin with the option `plugins`"
+        } else {
+            "this build does not have it"
+        };
         let component = registry
             .get::<T>(&self.spec.name)
             .map_err(|_| Error::in_file(path, format!("{needs}; {remedy}")))?;

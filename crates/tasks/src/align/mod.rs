@@ -1,5 +1,8 @@
 //! The sentences of documents beside their translations.
 
+mod evaluation;
+mod report;
+mod run;
 mod split;
 mod units;
 
@@ -12,6 +15,9 @@ use crosslsa_space::{Pipeline, Space};
 use crosslsa_text::Analyzer;
 use rayon::prelude::*;
 
+pub use self::evaluation::read_gold;
+pub use self::report::report;
+pub use self::run::{ensure_score, save};
 pub use self::split::Segments;
 use crate::comparison::{given_pairs, glossaries};
 
@@ -56,7 +62,7 @@ impl Document {
     }
 }
 
-/// All that [`align`] found.
+/// All that aligning a corpus found.
 #[derive(Clone, Debug)]
 pub struct Alignment {
     /// The two language tags.
@@ -116,13 +122,13 @@ impl Alignment {
 }
 
 /// The numbers of some sentences, from 1, between commas.
-pub fn numbers(sentences: Range<usize>) -> String {
+fn numbers(sentences: Range<usize>) -> String {
     Vec::from_iter(sentences.map(|index| (index + 1).to_string())).join(",")
 }
 
 /// Aligns each segment of `corpus`, a text and its translation, and learns from all of them together. `words`
 /// cuts text as the model's dictionary was cut.
-pub fn align(corpus: Corpus, words: &Pipeline, options: &Options) -> Result<Alignment> {
+fn align(corpus: Corpus, words: &Pipeline, options: &Options) -> Result<Alignment> {
     let sides = corpus.sides();
     let Ok(languages) = <[String; 2]>::try_from(corpus.languages().to_vec()) else {
         let languages = corpus.languages().join(", ");

@@ -11,6 +11,7 @@ use rayon::prelude::*;
 
 use super::Weights;
 use super::context::{self, Vectors};
+use super::crowds::thin;
 use super::suggestions::{Senses, lemmas};
 use crate::comparison::{Folding, Wording, given_pairs, glossaries};
 
@@ -51,7 +52,7 @@ pub struct Concepts<'a> {
 pub enum Scorer<'a> {
     /// In the mapper's own space, with this correction for the senses that suit other concepts.
     Hybrid {
-        /// See [`Options::hubness`](crate::search::Options::hubness).
+        /// See [`Options::hubness`](super::Options::hubness).
         hubness: f32,
     },
     /// In this space, which may be the mapper's at a lower rank.
@@ -178,7 +179,10 @@ impl<'a> Mapper<'a> {
         let mut lists: Vec<Vec<Hit>> = suggestions.iter().zip(&known[0]).map(hits).collect();
         let items = self.items(&weights);
         match scorer {
-            Scorer::Hybrid { hubness } => self.score_hybrid(&weights, hubness, &mut lists)?,
+            Scorer::Hybrid { hubness } => {
+                thin(&mut lists, top, self.wordings.each_ref().map(|it| &it.bags), &self.glossaries()[0]);
+                self.score_hybrid(&weights, hubness, &mut lists)?;
+            }
             Scorer::Lsa(space) => context::score(Vectors::Latent(space), items, &mut lists, self.monitor)?,
             Scorer::Freq(matrix) => context::score(Vectors::Full(matrix), items, &mut lists, self.monitor)?,
             Scorer::Random(seed) => {

@@ -5,9 +5,24 @@
 //! and examples rank them.
 
 mod context;
+mod crowds;
+mod evaluation;
+mod files;
 mod mapper;
+mod mapping;
 mod options;
+mod problem;
+mod run;
+mod sheet;
 mod suggestions;
 
-pub use self::mapper::{Concept, Concepts, Mapper, Outcome, Scorer, Unmapped};
-pub use self::options::{Method, Weights};
+pub use crosslsa_corpus::lexicon::judgements::Judgements;
+pub use crosslsa_corpus::lexicon::{Lexicon, Sense, canonical_id};
+pub use crosslsa_eval::concepts::{Agreement, Level};
+
+pub use self::evaluation::{Accuracy, Contest};
+pub use self::files::Files;
+pub use self::mapper::{Outcome, Unmapped};
+pub use self::mapping::Mapping;
+pub use self::options::{Method, Options, Weights};
+pub use self::problem::Problem;

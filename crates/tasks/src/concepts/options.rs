@@ -3,8 +3,46 @@
 use std::str::FromStr;
 
 use crosslsa_core::{Error, Result};
+use crosslsa_index::hubness::HUBNESS;
 
 use crate::named::named;
+
+/// How to map concepts.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Options {
+    /// How the suggested senses are ranked.
+    pub method: Method,
+    /// By default, those of the method.
+    pub weights: Option<Weights>,
+    /// The most senses for each concept.
+    pub top: usize,
+    /// From 0 to 1: how far `hybrid` marks a sense down for suiting other concepts. At 0, the links of
+    /// a concept do not depend on the others.
+    pub hubness: f32,
+    /// Whether the model suggests senses for the concepts that the dictionary has none for.
+    pub widen: bool,
+    /// If there are any, only the concepts that have one of these as their id or as a word are mapped.
+    pub only: Vec<String>,
+    /// Whether the result shows the context sets.
+    pub explain: bool,
+    /// The seed of [`Method::Random`].
+    pub seed: u64,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self {
+            method: Method::Hybrid,
+            weights: None,
+            top: 3,
+            hubness: HUBNESS,
+            widen: false,
+            only: Vec::new(),
+            explain: false,
+            seed: 0,
+        }
+    }
+}
 
 /// A way to rank the senses that are suggested for a concept.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

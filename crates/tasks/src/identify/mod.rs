@@ -9,21 +9,26 @@
 //! ```
 
 mod closeness;
+mod evaluation;
 mod mates;
 mod passages;
+mod report;
 mod spans;
 mod structure;
 mod tables;
 mod verdict;
 
-use crosslsa_core::{Corpus, Dense, Error, Instance, Result, Segment, Tokenizer};
-use crosslsa_space::Pipeline;
+use crosslsa_core::{Corpus, Dense, Error, Instance, Rank, Result, Segment, Spec, Tokenizer};
+use crosslsa_space::{Pipeline, Settings};
 pub use crosslsa_text::{Analyzer, RunningText};
 use rayon::prelude::*;
 
+use crate::Context;
 use crate::texts::doubt_language;
 pub use closeness::Closeness;
+pub use evaluation::{Case, read_cases};
 pub use mates::{MATE_THRESHOLD, Mate, Spaces};
+pub use report::{page, plots, save, sentence};
 pub use spans::{Span, Stretch};
 pub use tables::Show;
 pub use verdict::{Judgement, TERMS_TO_RULE_OUT, Verdict, WORDS_TO_RULE_OUT, judge};
@@ -88,7 +93,7 @@ impl Comparison {
     }
 }
 
-/// All that [`identify`] found.
+/// All that comparing some texts found.
 #[derive(Clone, Debug)]
 pub struct Identification {
     /// What was asked.
@@ -99,9 +104,32 @@ pub struct Identification {
     pub comparisons: Vec<Comparison>,
 }
 
+/// The paper's settings: raw counts of character 5-grams, and 15 dimensions.
+pub fn defaults() -> Settings {
+    Settings {
+        tokenizer: Spec::named("char").with("n", 5).with("across", true),
+        weighting: Spec::named("none"),
+        rank: Rank::Count(15),
+        ..Settings::default()
+    }
+}
+
+impl Context<'_> {
+    /// Compares every two texts. Each language of each of `corpora` is one running text.
+    pub fn identify(
+        &self,
+        corpora: Vec<Corpus>,
+        options: Options,
+        settings: &Settings,
+    ) -> Result<Identification> {
+        let words = self.registry.build(&Spec::named("word"))?;
+        identify(corpora, &words, &self.pipeline(settings)?, options)
+    }
+}
+
 /// Compares every two texts. Each language of each of `corpora` is one running text, which `words` cuts for the
 /// verdict. `pipeline` builds the paper's spaces.
-pub fn identify(
+fn identify(
     corpora: Vec<Corpus>,
     words: &Instance<dyn Tokenizer>,
     pipeline: &Pipeline,

@@ -11,6 +11,7 @@
 mod accept;
 mod prepare;
 mod rounds;
+mod run;
 
 use crosslsa_core::{Corpus, Dense, Error, Monitor, Result, Segment, Table, row};
 use crosslsa_index::Guide;
@@ -19,6 +20,7 @@ use crosslsa_space::{Pipeline, Space};
 
 use self::prepare::prepare;
 use self::rounds::Rounds;
+pub use self::run::{Options, ensure_savable, save};
 use crate::Texts;
 
 /// With fewer documents on a side, the weights of the features are little more than guesses.
@@ -37,7 +39,7 @@ pub struct Pair {
     pub score: f32,
 }
 
-/// The outcome of [`pair`].
+/// The outcome of pairing two sides.
 #[derive(Clone, Debug)]
 pub struct Pairing {
     /// The source documents and the target documents.
@@ -51,7 +53,7 @@ pub struct Pairing {
 }
 
 /// Pairs the documents of two sides, as cut into words by `pipeline`. A `space` adds its own evidence.
-pub fn pair(input: [Texts; 2], pipeline: &Pipeline, space: Option<&Space>) -> Result<Pairing> {
+fn find(input: [Texts; 2], pipeline: &Pipeline, space: Option<&Space>) -> Result<Pairing> {
     let (sides, distinct) = prepare(&input, pipeline)?;
     if let Some(lone) = sides.iter().position(|side| side.documents.len() == 1) {
         let cause = "there is only one distinct document, and pairing learns from a collection; \

@@ -4,6 +4,8 @@
 //! unlikely length. By default a query's answer depends on no other query, and a longer list only adds to it.
 
 mod ranking;
+mod run;
+pub mod trec;
 
 use crosslsa_core::{Error, Result};
 use crosslsa_index::hubness;
@@ -60,7 +62,7 @@ impl Default for Options {
 }
 
 /// Ranks `documents` for each of `queries`. `words` cuts text as the dictionary of `space` was cut.
-pub fn search(
+fn search(
     space: &Space,
     words: &Pipeline,
     queries: Texts,

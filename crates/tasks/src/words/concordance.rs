@@ -6,22 +6,11 @@ use crosslsa_space::Pipeline;
 use crosslsa_text::{Analyzer, EncodedSide, sentences};
 use rayon::prelude::*;
 
-use super::{Candidate, Direction, Translations};
-use crate::StoredCorpus;
+use super::{Candidate, Direction, Example, Translations};
+use crate::stored::StoredCorpus;
 
 /// A segment with a longer text, in bytes, is a document, and is shown a sentence at a time.
 const LONGEST: usize = 1000;
-
-/// A passage and its translation.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Example {
-    /// The id of the segment that they are, or are from.
-    pub segment: String,
-    /// The passage with the source word.
-    pub source: String,
-    /// The passage with the target word.
-    pub target: String,
-}
 
 /// One side of a corpus, cut into passages.
 struct Passages<'a> {

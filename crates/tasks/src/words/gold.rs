@@ -32,7 +32,7 @@ impl GoldDictionary {
             (known(mapper, &sources, &targets), known(mapper, &reversed[0], &reversed[1]));
         if reversed > 2 * given {
             return Err(Error::invalid(format!(
-                "the corpus has {given} of these pairs, but {reversed} in reverse; swap the columns, or --from and --to"
+                "the corpus has {given} of these pairs, but {reversed} in reverse; swap the columns, or the source and target languages"
             )));
         }
 

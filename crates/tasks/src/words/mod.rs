@@ -7,8 +7,10 @@ mod collections;
 mod concordance;
 mod cooccurrence;
 mod gold;
+mod grid;
 mod mapper;
 mod rare;
+mod run;
 mod translations;
 mod word_list;
 
@@ -16,10 +18,11 @@ use crosslsa_core::{Error, Result};
 use crosslsa_space::find_language;
 
 pub use self::collections::Collections;
-pub use self::concordance::Example;
 pub use self::gold::GoldDictionary;
+pub use self::grid::{GridScores, Measurement, SIZES};
 pub use self::mapper::Mapper;
-pub use self::translations::{Candidate, Request, Translations};
+pub use self::run::{EvalOptions, Options, defaults};
+pub use self::translations::{Candidate, Example, Request, Translations};
 pub use self::word_list::WordList;
 use crate::named::named;
 

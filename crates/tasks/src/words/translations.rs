@@ -5,7 +5,7 @@ use crosslsa_kernels::Hit;
 use foldhash::HashSet;
 use rayon::prelude::*;
 
-use super::{Example, Mapper};
+use super::Mapper;
 
 /// Which translations are wanted.
 #[derive(Clone, Debug, PartialEq)]
@@ -41,6 +41,17 @@ pub struct Candidate {
     pub target_count: u64,
     /// Passages that hold the two words, if they were asked for.
     pub examples: Vec<Example>,
+}
+
+/// A passage and its translation.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Example {
+    /// The id of the segment that they are, or are from.
+    pub segment: String,
+    /// The passage with the source word.
+    pub source: String,
+    /// The passage with the target word.
+    pub target: String,
 }
 
 /// Ranked translations.
@@ -144,7 +155,10 @@ impl Mapper {
             message += &format!("; near spellings: {}", near.join(", "));
         }
         if self.target.vocabulary.index(term).is_some() {
-            message += &format!("; it is among the {0} words, so try --from {0}", self.target.language.tag);
+            message += &format!(
+                "; it is among the {0} words, so try the option `source` with {0}",
+                self.target.language.tag
+            );
         }
         message
     }

@@ -1,11 +1,10 @@
 //! The word mapping experiment of Margaretha and Manurung, and its Table 3.
 
-use crosslsa_bench::{Grid, Point};
 use crosslsa_core::{Corpus, Error, Link, Rank, Result, Scores, Spec, Table, row};
-use crosslsa_space::{Settings, StopWords};
+use crosslsa_space::{Grid, Point, Settings, StopWords};
 
 use super::{Collections, EvalOptions, Mapper, Options};
-use crate::Engine;
+use crate::Context;
 
 /// The paper's collections, in document pairs.
 pub const SIZES: [usize; 3] = [100, 500, 1000];
@@ -78,11 +77,11 @@ impl GridScores {
     }
 }
 
-impl Engine {
+impl Context<'_> {
     /// Scores `freq` and `lsa` on nested random collections of `sizes` documents, at three ranks, with
     /// stop words kept and removed, and under three weightings. Each matrix is decomposed once.
     ///
-    /// The stop words are those of `settings`, or else the built-in lists.
+    /// The stop words are those of `settings`.
     pub fn words_grid(
         &self,
         corpus: Corpus,
@@ -93,16 +92,13 @@ impl Engine {
         scoring: &EvalOptions,
     ) -> Result<GridScores> {
         let direction = options.direction(corpus.languages())?;
-        let removed = match &settings.stop_words {
-            StopWords { catalogue: None, lists } if lists.is_empty() => crate::stop_words(&["auto"])?,
-            given => given.clone(),
-        };
+        let removed = settings.stop_words.clone();
         removed.languages(corpus.languages())?;
         let collections = Collections::draw(corpus, settings.seed)?;
         let largest = collections.largest();
         if let Some(size) = sizes.iter().find(|size| !(2..=largest).contains(size)) {
             return Err(Error::invalid(format!(
-                "a collection of {size} cannot be drawn: --sizes run from 2 to the corpus's {largest} documents"
+                "a collection of {size} cannot be drawn: sizes run from 2 to the corpus's {largest} documents"
             )));
         }
         let grid = Grid {
@@ -143,7 +139,7 @@ impl Engine {
             }
             Ok(())
         };
-        grid.run(&self.registry, &self.monitor, sizes, |&size| Ok(collections.of(size)), visit)?;
+        grid.run(self.registry, self.monitor, sizes, |&size| Ok(collections.of(size)), visit)?;
         Ok(GridScores { cells })
     }
 }

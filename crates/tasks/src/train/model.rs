@@ -9,8 +9,8 @@ use crosslsa_core::{Corpus, Result};
 use crosslsa_space::{Dictionary, Encoded, Pipeline, Space, Words};
 use crosslsa_text::{EncodedSide, on_both};
 
-use crate::StoredCorpus;
 use crate::aligned::ensure_aligned;
+use crate::stored::StoredCorpus;
 
 /// Up to this many languages, every two get a dictionary. Past it, each gets one with the first.
 const ALL_PAIRS: usize = 4;

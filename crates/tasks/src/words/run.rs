@@ -1,26 +1,12 @@
-//! Word translations.
-//!
-//! ```
-//! use crosslsa::words::{self, Method, Options, Request};
-//! use crosslsa::{Engine, demo};
-//!
-//! let options = Options { method: Some(Method::Lsa), ..Options::default() };
-//! let request = Request { words: vec!["Water".into()], top: 3, ..Request::default() };
-//! let found = Engine::default().words(demo::sentences(), &words::defaults(), &options, &request)?;
-//! assert_eq!(found.candidates[0].target, "air");
-//! # Ok::<(), crosslsa::Error>(())
-//! ```
-
-mod grid;
+//! The calls: fitting a method, asking it for translations and scoring it.
 
 use crosslsa_core::{Corpus, Error, Evaluator, Link, Result, Scores, Spec};
 use crosslsa_eval::nothing_usable;
 use crosslsa_space::{Settings, Space};
-use crosslsa_tasks::StoredCorpus;
-pub use crosslsa_tasks::words::*;
 
-pub use self::grid::{GridScores, Measurement, SIZES};
-use crate::Engine;
+use super::{Direction, GoldDictionary, Mapper, Method, Request, Translations};
+use crate::Context;
+use crate::stored::StoredCorpus;
 
 /// The settings of `crosslsa words`: those of [`classic`](crate::train::classic) LSI.
 pub fn defaults() -> Settings {
@@ -36,12 +22,12 @@ pub struct Options {
     pub from: Option<String>,
     /// The target language; by default the first that is not the source.
     pub to: Option<String>,
-    /// How many examples [`Engine::words`] gives for each candidate.
+    /// How many examples [`Context::words`] gives for each candidate.
     pub examples: usize,
 }
 
 impl Options {
-    fn direction(&self, tags: &[impl AsRef<str>]) -> Result<Direction> {
+    pub(super) fn direction(&self, tags: &[impl AsRef<str>]) -> Result<Direction> {
         Direction::new(tags, self.from.as_deref(), self.to.as_deref())
     }
 }
@@ -61,7 +47,7 @@ impl Default for EvalOptions {
     }
 }
 
-impl Engine {
+impl Context<'_> {
     /// Learns translations from `corpus`, and answers `request`.
     pub fn words(
         &self,
@@ -71,7 +57,7 @@ impl Engine {
         request: &Request,
     ) -> Result<Translations> {
         request.check()?;
-        let translate = |corpus| self.mapper(corpus, settings, options)?.translate(request, &self.monitor);
+        let translate = |corpus| self.mapper(corpus, settings, options)?.translate(request, self.monitor);
         if options.examples == 0 {
             return translate(corpus);
         }
@@ -123,7 +109,7 @@ impl Engine {
         if gold.pairs.is_empty() {
             return Err(nothing_usable(&gold.skipped));
         }
-        let run = gold.answers(mapper, evaluator.depth(), &self.monitor)?;
+        let run = gold.answers(mapper, evaluator.depth(), self.monitor)?;
         let mut scores = evaluator.evaluate(&run, &gold.pairs).inspect_err(|_| {
             gold.skipped.iter().for_each(|(reason, count)| self.monitor.notice(format!("{reason}: {count}")));
         })?;

@@ -8,7 +8,7 @@ use crosslsa_corpus::{Records, Side};
 use crosslsa_space::Settings;
 
 use super::{Options, Verdict};
-use crate::Engine;
+use crate::Context;
 
 /// Two texts, and whether they are known to be parallel.
 #[derive(Clone, Debug)]
@@ -50,7 +50,7 @@ pub fn read_cases(path: &Path) -> Result<Vec<Case>> {
     if cases.is_empty() { Err(Error::in_file(path, "it lists no pair of texts")) } else { Ok(cases) }
 }
 
-impl Engine {
+impl Context<'_> {
     /// Judges every case, and scores both the calibrated verdict and the paper's rule.
     pub fn eval_identify(
         &self,
@@ -60,7 +60,7 @@ impl Engine {
         settings: &Settings,
     ) -> Result<Table> {
         let evaluator = self.registry.build::<dyn Evaluator>(evaluator)?;
-        let quiet = Self { monitor: Monitor::default(), ..self.clone() };
+        let quiet = Context { monitor: &Monitor::default(), ..*self };
         let link = |case: &Case, score| Link {
             source: case.sides[0].to_string(),
             target: case.sides[1].to_string(),

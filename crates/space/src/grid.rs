@@ -2,7 +2,8 @@
 
 use crosslsa_core::{Corpus, Monitor, Rank, Registry, Result, Spec, Weighting};
 use crosslsa_kernels::SparseOperator;
-use crosslsa_space::{Pipeline, Settings, Space, StopWords, Weighted};
+
+use crate::{Pipeline, Settings, Space, StopWords, Weighted};
 
 /// The values of each axis, from the outermost loop to the innermost.
 ///

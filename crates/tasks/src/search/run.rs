@@ -1,33 +1,19 @@
-//! Searching documents in one language with queries in another, or the same.
-//!
-//! ```
-//! use crosslsa::{Corpus, Engine, demo, search, train};
-//!
-//! let engine = Engine::default();
-//! let space = engine.train(demo::sentences(), &train::defaults())?;
-//! let queries = Corpus::from_texts([("en", ["the water of the river"])])?;
-//! let documents = Corpus::from_texts([("id", ["harga beras naik", "air sungai itu dingin"])])?;
-//! let found = engine.search(&space, queries, documents, &search::Options::default())?;
-//! assert_eq!(found.hits[0][0].index, 1);
-//! # Ok::<(), crosslsa::Error>(())
-//! ```
-
-pub mod trec;
+//! The calls: searching with a model, and scoring a search.
 
 use std::collections::HashSet;
 use std::path::Path;
 
 use crosslsa_core::{Corpus, Error, Evaluator, Link, Result, Run, Scores, Spec};
 use crosslsa_space::{Space, find_language};
-pub use crosslsa_tasks::Texts;
-pub use crosslsa_tasks::search::*;
 
-use crate::Engine;
+use super::{Options, Ranking, search, trec};
+use crate::Context;
+use crate::Texts;
 
 /// Less text than this uses so few terms that it pays to read only their vectors.
 const LITTLE_TEXT: usize = 1 << 16;
 
-impl Engine {
+impl Context<'_> {
     /// Ranks `documents` for each of `queries`. Each corpus has one language.
     pub fn search(
         &self,
@@ -52,7 +38,7 @@ impl Engine {
             if sides.iter().flat_map(|side| &*side.texts).map(String::len).sum::<usize>() < LITTLE_TEXT {
                 Space::load_for(
                     path,
-                    &self.registry,
+                    self.registry,
                     &sides.each_ref().map(|side| (&*side.language, &*side.texts)),
                 )?
             } else {

@@ -5,10 +5,10 @@ use std::collections::HashSet;
 use crosslsa_core::{Error, Evaluator, Link, Rank, Result, Scores, Spec, Table};
 use crosslsa_corpus::Skipped;
 use crosslsa_eval::concepts::{Item, System};
-use crosslsa_tasks::concepts::Scorer;
 
+use super::mapper::Scorer;
 use super::{Agreement, Judgements, Lexicon, Mapping, Method, Options, Problem, canonical_id};
-use crate::Engine;
+use crate::Context;
 
 /// The runs over which the random baseline is averaged, as in the paper.
 const RANDOM_RUNS: u64 = 10;
@@ -40,7 +40,7 @@ fn ids(lexicon: &Lexicon) -> HashSet<&str> {
     lexicon.senses.iter().map(|sense| &*sense.id).collect()
 }
 
-impl Engine {
+impl Context<'_> {
     /// Scores each system against `gold`. Without that, a concept's right sense is the one with its ILI or id, as
     /// between two wordnets. The `method` and `top` of `options` give way to `contest` and `evaluator`.
     pub fn eval_concepts(
@@ -106,7 +106,7 @@ impl Engine {
                 false => foreign.add(format_args!("{source} {target}")),
             }
         }
-        foreign.report(&self.monitor, "the judgements", "link", "with an id that the lexicons lack");
+        foreign.report(self.monitor, "the judgements", "link", "with an id that the lexicons lack");
         if items.is_empty() {
             return Err(Error::in_file(&problem.target.origin, "it has no sense that was judged"));
         }
@@ -116,7 +116,7 @@ impl Engine {
         for item in items.iter().filter(|item| item.votes.iter().sum::<u32>() < lowest) {
             lone.add(format_args!("{} {}", item.source, item.target));
         }
-        lone.report(&self.monitor, "the judgements", "link", "with only one judge");
+        lone.report(self.monitor, "the judgements", "link", "with only one judge");
         if agreement.levels.iter().any(|level| level.kappas.contains(&None)) {
             self.monitor
                 .notice("an empty cell has no kappa: there is one judge, or all verdicts are the same");
@@ -179,7 +179,7 @@ fn dimensions(Problem { space, .. }: &Problem, rank: Rank) -> Result<usize> {
     match rank.of(terms.min(sides[0].collection.documents)) {
         dimensions if dimensions <= space.rank() => Ok(dimensions),
         dimensions => Err(Error::invalid(format!(
-            "the rank {rank} is {dimensions} dimensions, and the model has {}; train it with --rank {rank}",
+            "the rank {rank} is {dimensions} dimensions, and the model has {}; train it at the rank {rank}",
             space.rank()
         ))),
     }

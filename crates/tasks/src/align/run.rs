@@ -1,49 +1,25 @@
-//! The sentences of documents beside their translations.
-//!
-//! ```
-//! use crosslsa::{CorpusFiles, Engine, align};
-//!
-//! # std::env::set_current_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/demo")).unwrap();
-//! let engine = Engine::default();
-//! let files = CorpusFiles { inputs: vec!["en=en.txt".parse()?, "id=id.txt".parse()?], ..Default::default() };
-//! let alignment = engine.align(engine.open_documents(&files)?, &align::Options::default())?;
-//! let (unit, score) = alignment.units(align::CONFIDENT).next().unwrap();
-//! println!("{score}: {} = {}", unit.texts[0], unit.texts[1]);
-//! # Ok::<(), crosslsa::Error>(())
-//! ```
-
-mod evaluation;
-mod report;
+//! The calls: aligning a corpus of document pairs, and saving its beads.
 
 use std::path::Path;
 
 use crosslsa_core::{Corpus, Error, Result};
-use crosslsa_corpus::{CorpusFiles, write_scored};
-pub use crosslsa_tasks::align::{
-    Aligner, Alignment, Bead, CONFIDENT, Document, Options, Parameters, Segments,
-};
+use crosslsa_corpus::write_scored;
 
-pub use self::evaluation::read_gold;
-pub use self::report::report;
-use crate::{Engine, train};
+use super::{Alignment, Options, align};
+use crate::{Context, train};
 
 /// Fewer segments than this, each of at least so many bytes, are whole texts.
 const FEW_SEGMENTS: usize = 10;
 const WHOLE_TEXT: usize = 20_000;
 
-impl Engine {
-    /// Starts to read pairs of documents: two files, two directories, or the segments of a multilingual file.
-    pub fn open_documents(&self, files: &CorpusFiles) -> Result<Corpus> {
-        files.open_documents(&self.registry, &self.monitor)
-    }
-
+impl Context<'_> {
     /// Aligns the sentences of each segment of `corpus`, which is a text and its translation.
     pub fn align(&self, corpus: Corpus, options: &Options) -> Result<Alignment> {
         let words = match options.model {
             Some(space) => self.word_pipeline(space)?,
             None => self.pipeline(&train::classic())?,
         };
-        let alignment = crosslsa_tasks::align::align(corpus, &words, options)?;
+        let alignment = align(corpus, &words, options)?;
         self.monitor.notice(alignment.summary());
         Ok(alignment)
     }

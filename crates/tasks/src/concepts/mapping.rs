@@ -4,8 +4,8 @@ use std::collections::{HashMap, HashSet};
 
 use crosslsa_core::{Cell, Error, Link, Result, Run, Table, row};
 use crosslsa_kernels::Hit;
-use crosslsa_tasks::concepts::Mapper;
 
+use super::mapper::Mapper;
 use super::{Judgements, Lexicon, Outcome, Problem, Sense, Unmapped};
 
 /// The senses of each concept.

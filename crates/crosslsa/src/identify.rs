@@ -9,26 +9,11 @@
 //! # Ok::<(), crosslsa::Error>(())
 //! ```
 
-mod evaluation;
-mod report;
-
-use crosslsa_core::{Corpus, Rank, Result, Spec};
+use crosslsa_core::{Corpus, Result, Spec, Table};
 use crosslsa_space::Settings;
 pub use crosslsa_tasks::identify::*;
-pub use evaluation::{Case, read_cases};
-pub use report::{page, plots, save, sentence};
 
 use crate::Engine;
-
-/// The paper's settings: raw counts of character 5-grams, and 15 dimensions.
-pub fn defaults() -> Settings {
-    Settings {
-        tokenizer: Spec::named("char").with("n", 5).with("across", true),
-        weighting: Spec::named("none"),
-        rank: Rank::Count(15),
-        ..Settings::default()
-    }
-}
 
 impl Engine {
     /// Compares every two texts. Each language of each of `corpora` is one running text.
@@ -38,6 +23,17 @@ impl Engine {
         options: Options,
         settings: &Settings,
     ) -> Result<Identification> {
-        identify(corpora, &self.registry.build(&Spec::named("word"))?, &self.pipeline(settings)?, options)
+        self.context().identify(corpora, options, settings)
+    }
+
+    /// Judges every case, and scores both the calibrated verdict and the paper's rule.
+    pub fn eval_identify(
+        &self,
+        cases: &[Case],
+        evaluator: &Spec,
+        options: Options,
+        settings: &Settings,
+    ) -> Result<Table> {
+        self.context().eval_identify(cases, evaluator, options, settings)
     }
 }

@@ -4,12 +4,11 @@ use std::path::Path;
 
 use crosslsa_core::{Evaluator, Link, Result, Run, Scores, Spec};
 use crosslsa_corpus::Records;
-use crosslsa_tasks::align::numbers;
 
-use super::{Alignment, Bead, Document};
-use crate::Engine;
+use super::{Alignment, Bead, Document, numbers};
+use crate::Context;
 
-impl Engine {
+impl Context<'_> {
     /// Scores `alignment` against `gold`, from [`read_gold`]. `evaluator` is `align` unless given.
     pub fn eval_align(
         &self,

@@ -1,0 +1,60 @@
+//! Linking the concepts of one lexicon to the senses of another.
+//!
+//! ```
+//! use crosslsa::concepts::{Lexicon, Options, Problem, Sense};
+//! use crosslsa::{Engine, demo, train};
+//!
+//! let sense = |id, word: &str, gloss: &str| Sense { words: vec![word.into()], gloss: gloss.into(), ..Sense::new(id) };
+//! let source = Lexicon::new("en", "example", vec![sense("e1", "river", "water that flows to the sea")])?;
+//! let senses = vec![sense("i1", "kali", "berapa sering"), sense("i2", "kali", "air yang mengalir ke laut")];
+//! let target = Lexicon::new("id", "example", senses)?;
+//!
+//! let engine = Engine::default();
+//! let space = engine.train(demo::sentences(), &train::defaults())?;
+//! let mapping = engine.concepts(&Problem::new(&space, &source, &target), &Options::default())?;
+//! assert_eq!(mapping.run().links[0].target, "i2");
+//! # Ok::<(), crosslsa::Error>(())
+//! ```
+
+use crosslsa_core::{Link, Result, Spec};
+use crosslsa_corpus::Side;
+pub use crosslsa_tasks::concepts::*;
+
+use crate::Engine;
+
+impl Engine {
+    /// Reads a WordNet directory, a WN-LMF file, an OMW tab file or a table.
+    pub fn lexicon(&self, side: &Side) -> Result<Lexicon> {
+        self.context().lexicon(side)
+    }
+
+    /// Ranks senses of the target for each concept of the source.
+    pub fn concepts<'a>(&self, problem: &Problem<'a>, options: &Options) -> Result<Mapping<'a>> {
+        self.context().concepts(problem, options)
+    }
+
+    /// Scores each system against `gold`. Without that, a concept's right sense is the one with its ILI or id, as
+    /// between two wordnets. The `method` and `top` of `options` give way to `contest` and `evaluator`.
+    pub fn eval_concepts(
+        &self,
+        problem: &Problem,
+        gold: Option<&[Link]>,
+        options: &Options,
+        contest: &Contest,
+        evaluator: &Spec,
+    ) -> Result<Accuracy> {
+        self.context().eval_concepts(problem, gold, options, contest, evaluator)
+    }
+
+    /// Fleiss' kappa of the judges alone, and with each system as one more judge, who accepts the `top`
+    /// senses of each concept and no others.
+    pub fn agreement(
+        &self,
+        problem: &Problem,
+        judgements: &Judgements,
+        options: &Options,
+        contest: &Contest,
+    ) -> Result<Agreement> {
+        self.context().agreement(problem, judgements, options, contest)
+    }
+}

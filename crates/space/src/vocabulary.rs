@@ -1,3 +1,0 @@
-//! The vocabulary is that of the text layer.
-
-pub use crosslsa_text::Vocabulary;
