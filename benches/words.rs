@@ -1,7 +1,7 @@
 //! Word mapping, from text to five candidates for every word.
 //!
 //! `cargo bench --bench words` times each method on generated text. `cargo bench --bench words -- million`
-//! times the default on 100,000 and 1,000,000 sentence pairs made from the corpora in `CROSSLSA_DATA`.
+//! times the default, and `links`, on 100,000 and 1,000,000 sentence pairs made from the corpora in `CROSSLSA_DATA`.
 
 use std::collections::HashMap;
 use std::fs::{self, File};
@@ -49,13 +49,22 @@ fn million() -> Result<()> {
         }
         let start = Instant::now();
         let found = map(Engine::default().open(&files)?, Method::Align)?;
-        let (seconds, gib) =
-            (start.elapsed().as_secs_f64(), peak_memory().unwrap_or(0) as f64 / f64::from(1 << 30));
+        let (seconds, gib) = (start.elapsed().as_secs_f64(), gibibytes());
         let firsts = || found.candidates.iter().filter(|candidate| candidate.rank == 1);
         let (words, tokens) = (firsts().count(), firsts().map(|first| first.source_count).sum::<u64>());
         println!("{pairs} pairs, {tokens} source tokens, {words} source words: {seconds:.1} s, {gib:.2} GiB");
+
+        let (engine, start) = (Engine::default(), Instant::now());
+        let linking = engine.links(engine.open_lines(&files)?, &Default::default())?;
+        linking.save(&folder.path().join("links"), &engine.monitor)?;
+        println!("  links: {:.1} s, {:.2} GiB", start.elapsed().as_secs_f64(), gibibytes());
     }
     Ok(())
+}
+
+/// The most memory that has been in use so far.
+fn gibibytes() -> f64 {
+    peak_memory().unwrap_or(0) as f64 / f64::from(1 << 30)
 }
 
 /// Writes one side of `pairs` sentence pairs, each one or two public sentences. Rare words are respelled

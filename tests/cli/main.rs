@@ -8,6 +8,7 @@ mod edge_cases;
 mod faults;
 mod formats;
 mod identify;
+mod links;
 mod model;
 mod outputs;
 mod pair;

@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 
-use super::{align, concepts, identify, pair, search, words};
+use super::{align, concepts, identify, links, pair, search, words};
 use crate::Shell;
 
 /// Score one task against gold data
@@ -16,6 +16,7 @@ pub struct Args {
 #[derive(clap::Subcommand)]
 enum Task {
     Words(Box<words::EvalArgs>),
+    Links(Box<links::EvalArgs>),
     Identify(Box<identify::EvalArgs>),
     Pair(Box<pair::EvalArgs>),
     Align(Box<align::EvalArgs>),
@@ -26,6 +27,7 @@ enum Task {
 pub fn run(args: Args, shell: &Shell) -> Result<()> {
     match args.task {
         Task::Words(args) => words::evaluate(*args, shell),
+        Task::Links(args) => links::evaluate(*args, shell),
         Task::Identify(args) => identify::evaluate(*args, shell),
         Task::Pair(args) => pair::evaluate(*args, shell),
         Task::Align(args) => align::evaluate(*args, shell),

@@ -31,6 +31,7 @@ mod eval;
 mod export;
 mod identify;
 mod info;
+mod links;
 mod list;
 mod matrix;
 mod pair;
@@ -44,6 +45,7 @@ mod words;
 commands! {
     Demo: demo,
     Words: words,
+    Links: links,
     Identify: identify,
     Pair: pair,
     Align: align,

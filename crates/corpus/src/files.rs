@@ -103,6 +103,17 @@ impl CorpusFiles {
         self.inputs.iter().map(|input| input.path().to_owned()).chain(self.doc_ids.clone()).collect()
     }
 
+    /// Streams every segment, blank or not. `source ||| target` lines take the tags `unnamed` if none are given.
+    pub fn open_lines(&self, unnamed: [&str; 2], registry: &Registry, monitor: &Monitor) -> Result<Corpus> {
+        let [Input::File(path)] = &self.inputs[..] else { return self.open_sides(registry, monitor) };
+        let reader = readers::choose(path, self.reader.as_ref(), "pairs", registry)?;
+        if self.languages.is_empty() && reader.spec.name == "pairs" {
+            let named = Self { languages: unnamed.map(str::to_owned).into(), ..self.clone() };
+            return named.open_multilingual(path, registry, monitor);
+        }
+        self.open_multilingual(path, registry, monitor)
+    }
+
     fn open_multilingual(&self, path: &Path, registry: &Registry, monitor: &Monitor) -> Result<Corpus> {
         if path.is_dir() {
             return Err(Error::in_file(path, "give the language of this directory, as in en=PATH"));

@@ -22,6 +22,7 @@
 //! |---|---|---|
 //! | Word translations | [`Engine::words`] | [`words`] |
 //! | Whether texts are translations | [`Engine::identify`] | [`identify`] |
+//! | Which words of a sentence pair go together | [`Engine::links`] | [`links`] |
 //! | Which documents pair up | [`Engine::pair`] | [`pair`] |
 //! | Which sentences translate each other | [`Engine::align`] | [`align`] |
 //! | A [`Space`], to save or to query | [`Engine::train`] | [`train`] |
@@ -47,6 +48,7 @@ mod engine;
 pub mod export;
 pub mod factors;
 pub mod identify;
+pub mod links;
 pub mod pair;
 #[cfg(feature = "plugins")]
 pub mod plugins;

@@ -3,6 +3,7 @@
 mod align;
 pub mod concepts;
 mod identify;
+mod links;
 mod pair;
 mod ranking;
 mod search;
@@ -19,5 +20,6 @@ pub fn register(registry: &mut Registry) -> Result<()> {
     registry.register(pair::component())?;
     registry.register(align::component())?;
     registry.register(concepts::component())?;
+    registry.register(links::component())?;
     registry.register(search::component())
 }

@@ -1,7 +1,7 @@
 """Cross-language latent semantic analysis on a fast sparse truncated SVD.
 
 `svds`, `TruncatedSVD` and `PCA` decompose a matrix. `train` and `load` give a `Model`. The tasks `words`,
-`concepts`, `search`, `identify`, `pair` and `align` return dictionaries of columns, ready for
+`concepts`, `search`, `identify`, `pair`, `align` and `links` return dictionaries of columns, ready for
 `pandas.DataFrame`.
 """
 
@@ -16,6 +16,7 @@ from ._native import (
     align,
     concepts,
     identify,
+    links,
     load,
     load_plugin,
     pair,
@@ -33,6 +34,7 @@ __all__ = [
     "align",
     "concepts",
     "identify",
+    "links",
     "load",
     "load_plugin",
     "pair",

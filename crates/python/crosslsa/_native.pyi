@@ -17,6 +17,7 @@ __all__ = [
     "concepts",
     "fit",
     "identify",
+    "links",
     "load",
     "load_plugin",
     "pair",
@@ -111,6 +112,14 @@ class _Search(_Job, total=False):
     hubness: float | None
 
 @type_check_only
+class _Links(_Job, total=False):
+    pretokenized: bool | None
+    model: Model | None
+    output: _Path | None
+    langs: str | Iterable[str] | None
+    reader: str | None
+
+@type_check_only
 class _Pair(_Job, total=False):
     model: Model | None
     tokenizer: str | None
@@ -175,6 +184,7 @@ def train(corpus: _Corpus | Iterable[Sequence[str]], **options: Unpack[_Train]) 
 def load(path: _Path, *, threads: int | None = None) -> Model: ...
 def load_plugin(path: _Path) -> None: ...
 def words(corpus: _Corpus | Model, **options: Unpack[_Words]) -> _Columns: ...
+def links(corpus: _Corpus, **options: Unpack[_Links]) -> _Columns: ...
 def concepts(model: Model, source: _Lexicon, target: _Lexicon, **options: Unpack[_Concepts]) -> _Columns: ...
 def search(model: Model, queries: _Side, documents: _Side, **options: Unpack[_Search]) -> _Columns: ...
 def pair(source: _Side, target: _Side, **options: Unpack[_Pair]) -> _Columns: ...

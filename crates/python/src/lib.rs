@@ -6,6 +6,7 @@ mod concepts;
 mod errors;
 mod estimator;
 mod job;
+mod links;
 mod matrix;
 mod model;
 mod operator;
@@ -28,6 +29,8 @@ mod _native {
     use crate::errors::{ConvergenceError, Notice};
     #[pymodule_export]
     use crate::estimator::fit;
+    #[pymodule_export]
+    use crate::links::link_words;
     #[pymodule_export]
     use crate::model::{Model, load, load_plugin, train};
     #[pymodule_export]

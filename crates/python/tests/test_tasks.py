@@ -69,6 +69,14 @@ def test_a_loaded_model_describes_itself_and_embeds_mates_together(model_file):
     assert cosines.argmax(axis=1).tolist() == [0, 1, 2, 3, 4]
 
 
+def test_links(model, tmp_path):
+    corpus = {"en": [None, ["Japan", "water"]], "id": [["kosong"], ["air", "Jepang"]]}
+    found = crosslsa.links(corpus, model=model, output=tmp_path / "links.txt")
+    assert found["source_text"] == ["Japan", "water"] and found["target_text"] == ["Jepang", "air"]
+    assert (tmp_path / "links.txt").read_text() == "\n0-1 1-0\n"
+    assert "jepang" in map(str.lower, crosslsa.links(TEXTS)["target_text"])
+
+
 def test_words(model):
     found = crosslsa.words(TEXTS, words=["Water", "river"], top=2)
     assert records(found) == command("words", *SIDES, "--word=Water", "--word=river", "--top=2")

@@ -7,6 +7,7 @@
 pub mod align;
 pub mod concepts;
 pub mod identify;
+pub mod links;
 pub mod pair;
 pub mod search;
 pub mod train;

@@ -40,7 +40,7 @@ mod tests {
     fn bands_stay_inside_their_segment_and_are_never_wider_than_the_limit() {
         for (tokens, length) in [(1, 1), (3, 0), (500, 2), (2, 3_000_000), (999, 300_000_000), (40, 40)] {
             let (nodes, segment) = (vec![Default::default(); tokens], 7..7 + length);
-            let mut stretch = Stretch { nodes, source: 0..tokens, target: segment.clone() };
+            let mut stretch = Stretch { segment: 0, nodes, source: 0..tokens, target: segment.clone() };
             lay(&mut stretch, &Path::through(&[], (tokens, length)), 0);
             for span in stretch.nodes.iter().map(|node| node.band.span()) {
                 assert!(segment.start <= span.start && span.end <= segment.end);

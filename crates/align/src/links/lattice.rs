@@ -55,6 +55,8 @@ pub struct Lattice<'a> {
 /// A copy of the nodes of one segment.
 #[derive(Default)]
 pub struct Stretch {
+    /// Its index.
+    pub segment: usize,
     pub nodes: Vec<Node>,
     pub source: Range<usize>,
     pub target: Range<usize>,
@@ -102,10 +104,10 @@ impl<'a> Lattice<'a> {
     ) {
         let slots = self.slots();
         let spans = self.source.offsets.par_windows(2).zip(self.target.offsets.par_windows(2));
-        let spans = spans.map(|(source, target)| (source[0]..source[1], target[0]..target[1]));
-        spans.filter(|(source, target)| !source.is_empty() && !target.is_empty()).for_each_init(
+        let spans = spans.map(|(source, target)| (source[0]..source[1], target[0]..target[1])).enumerate();
+        spans.filter(|(_, (source, target))| !source.is_empty() && !target.is_empty()).for_each_init(
             || (room(), Stretch::default()),
-            |(room, stretch), (source, target)| {
+            |(room, stretch), (segment, (source, target))| {
                 // The next segment's nodes arrive while this one's are worked on.
                 for &place in self.places[source.end..].iter().take(source.len().min(4 * AHEAD)) {
                     prefetch(&slots[place as usize]);
@@ -113,7 +115,7 @@ impl<'a> Lattice<'a> {
                 let own = self.places[source.clone()].iter().map(|&place| Slot(&slots[place as usize]));
                 stretch.nodes.clear();
                 stretch.nodes.extend(own.clone().map(Slot::get));
-                (stretch.source, stretch.target) = (source, target);
+                (stretch.segment, stretch.source, stretch.target) = (segment, source, target);
                 update(room, stretch);
                 own.zip(&stretch.nodes).for_each(|(slot, &node)| slot.set(node));
             },

@@ -3,7 +3,7 @@
 //! The odds of a link between the words s and t, whose stems are S and T, are the band's prior times
 //!
 //! ```text
-//! ½ (c(s,t) + α) / √((n(s) + 1)(n(t) + 1))  +  ½ c(S,T) / √((n(S) + 1)(n(T) + 1))  +  likeness of spelling
+//! (1 - σ)(c(s,t) + α) / √((n(s) + 1)(n(t) + 1))  +  σ c(S,T) / √((n(S) + 1)(n(T) + 1))  +  likeness of spelling
 //! ```
 //!
 //! where n counts tokens and c sums the probabilities of links. A link's own probability is left out of c,
@@ -19,15 +19,40 @@ use rayon::prelude::*;
 
 use super::Stemmed;
 use super::band::{self, Band};
+use super::known::Counts;
 use super::lattice::{AHEAD, Lattice};
 use super::node::{LINKS, Link, Node};
 
-/// α: the count of two words that have never been linked.
-const SMOOTHING: f32 = 0.02;
-/// Words whose letter pairs overlap by less than this are alike by chance.
-const CHANCE_LIKENESS: f32 = 0.4;
-/// The odds that each unit of likeness beyond chance adds.
-const LIKENESS_ODDS: f32 = 0.15;
+/// The constants of the formula.
+#[derive(Clone, Copy)]
+struct Formula {
+    /// α: the count of two words that have never been linked.
+    smoothing: f32,
+    /// σ: the share of the stems.
+    by_stem: f32,
+    /// Words whose letter pairs overlap by less than this are alike by chance.
+    chance_likeness: f32,
+    /// The odds that each unit of likeness beyond chance adds.
+    likeness_odds: f32,
+}
+
+impl Formula {
+    /// For the rounds that end in `matching`.
+    const EARLY: Self = Self { smoothing: 0.02, by_stem: 0.5, chance_likeness: 0.4, likeness_odds: 0.15 };
+    /// For those that end in `order`, when the counts are sharper.
+    const LATE: Self = Self { smoothing: 0.005, by_stem: 0.6, chance_likeness: 0.5, likeness_odds: 0.5 };
+}
+
+/// Which round it is.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Round {
+    /// There are no links yet.
+    First,
+    /// Links are chosen anew only where a band has moved.
+    Early,
+    /// All links are chosen anew.
+    Late,
+}
 
 /// All that the formula needs of a word, in one cache line.
 #[repr(align(32))]
@@ -47,25 +72,36 @@ pub struct Words<'a> {
     target_stems: &'a [u32],
     /// More than the number of any stem.
     stems: usize,
+    /// See [`Counts::links`].
+    known: &'a [Vec<(u32, f32)>],
 }
 
 impl<'a> Words<'a> {
-    pub fn new(source: Stemmed, target: Stemmed<'a>) -> Self {
+    /// `letters` gives the letter pairs of a word.
+    pub fn new(
+        source: Stemmed,
+        target: Stemmed<'a>,
+        counts: &'a Counts,
+        letters: fn(&str) -> Bigrams,
+    ) -> Self {
         let stems = source.1.len() + target.1.len();
         Self {
-            source: describe(source, stems),
-            target: describe(target, stems),
+            source: describe(source, &counts.tokens[0], stems, letters),
+            target: describe(target, &counts.tokens[1], stems, letters),
             target_stems: target.1,
             stems,
+            known: &counts.links,
         }
     }
 
-    /// Replaces each link's probability by its odds, and chooses new links where a band has moved.
-    pub fn weigh(&self, lattice: &Lattice, first_round: bool) {
+    /// Replaces each link's probability by its odds, or chooses new links.
+    pub fn weigh(&self, lattice: &Lattice, round: Round) {
+        let first_round = round == Round::First;
         let pass = || Pass {
             words: self,
             lattice,
-            first_round,
+            round,
+            formula: if round == Round::Late { Formula::LATE } else { Formula::EARLY },
             word_counts: Tally::new(self.target.len()),
             stem_counts: Tally::new(self.stems),
             affinities: vec![0.0; if first_round { self.target.len() } else { 0 }],
@@ -87,12 +123,17 @@ impl<'a> Words<'a> {
     }
 }
 
-fn describe((text, stems): Stemmed, stem_limit: usize) -> Vec<Word> {
+fn describe(
+    (text, stems): Stemmed,
+    counts: &[u64],
+    stem_limit: usize,
+    letters: fn(&str) -> Bigrams,
+) -> Vec<Word> {
     let mut stem_counts = vec![0; stem_limit];
-    stems.iter().zip(&text.counts).for_each(|(&stem, count)| stem_counts[stem as usize] += count);
+    stems.iter().zip(counts).for_each(|(&stem, count)| stem_counts[stem as usize] += count);
     let rarity = |count: u64| 1.0 / (count as f32 + 1.0).sqrt();
-    let words = text.vocabulary.iter().zip(&text.counts).zip(stems).map(|((spelling, &count), &stem)| Word {
-        bigrams: Bigrams::of(spelling),
+    let words = text.vocabulary.iter().zip(counts).zip(stems).map(|((spelling, &count), &stem)| Word {
+        bigrams: letters(spelling),
         stem,
         rarity: rarity(count),
         stem_rarity: rarity(stem_counts[stem as usize]),
@@ -104,7 +145,8 @@ fn describe((text, stems): Stemmed, stem_limit: usize) -> Vec<Word> {
 struct Pass<'a> {
     words: &'a Words<'a>,
     lattice: &'a Lattice<'a>,
-    first_round: bool,
+    round: Round,
+    formula: Formula,
     /// c(s, ·) and c(S, ·) of the source word in hand.
     word_counts: Tally,
     stem_counts: Tally,
@@ -131,7 +173,7 @@ impl Pass<'_> {
         self.stem_counts.add(self.rows.iter().map(stem));
         for (word, span) in family.zip(spans) {
             let source = &words.source[word as usize];
-            if self.first_round {
+            if self.round == Round::First {
                 for at in span {
                     if let Some(&(later, _)) = self.rows.get(at + AHEAD) {
                         prefetch(&words.target[later as usize]);
@@ -145,7 +187,7 @@ impl Pass<'_> {
             for (slot, ahead) in lattice.of(word) {
                 self.fetch(ahead.get().band);
                 let mut node = slot.get();
-                if node.band.has_moved() {
+                if node.band.has_moved() || self.round == Round::Late {
                     self.choose(source, &mut node);
                 } else {
                     node.links = self.reweigh(source, &node);
@@ -170,11 +212,14 @@ impl Pass<'_> {
     /// Sums c(s, ·) of `word`.
     #[inline(always)]
     fn count(&mut self, word: u32) {
+        if let Some(known) = self.words.known.get(word as usize) {
+            self.word_counts.add(known.iter().copied());
+        }
         for (slot, ahead) in self.lattice.of(word) {
             self.fetch(ahead.get().band);
             let Node { links, band, .. } = slot.get();
             let targets = &self.lattice.target.tokens[band.span()];
-            if self.first_round {
+            if self.round == Round::First {
                 band.priors(&mut self.odds);
                 self.word_counts.add(targets.iter().zip(&self.odds).map(|(&word, &prior)| (word, prior)));
             } else if !targets.is_empty() {
@@ -200,7 +245,7 @@ impl Pass<'_> {
     #[inline(always)]
     fn choose(&mut self, word: &Word, node: &mut Node) {
         let targets = &self.lattice.target.tokens[node.band.span()];
-        if self.first_round {
+        if self.round == Round::First {
             for (odds, &target) in self.odds.iter_mut().zip(targets) {
                 *odds = self.affinities[target as usize];
             }
@@ -221,12 +266,14 @@ impl Pass<'_> {
     /// The formula above, for two words with this `count` and a link whose probability is `own`.
     #[inline(always)]
     fn affinity(&self, source: &Word, target: u32, count: f32, own: f32) -> f32 {
-        let by_word = (count - own).max(0.0) + SMOOTHING;
+        let formula = self.formula;
+        let by_word = (count - own).max(0.0) + formula.smoothing;
         let target = &self.words.target[target as usize];
         let by_stem = (self.stem_counts.get(target.stem) - own).max(0.0);
-        let counted = 0.5
-            * (by_word * source.rarity * target.rarity + by_stem * source.stem_rarity * target.stem_rarity);
-        let likeness = (source.bigrams.likeness(target.bigrams) - CHANCE_LIKENESS).max(0.0);
-        LIKENESS_ODDS * likeness + if self.first_round { counted * counted } else { counted }
+        let counted = (1.0 - formula.by_stem) * (by_word * source.rarity * target.rarity)
+            + formula.by_stem * (by_stem * source.stem_rarity * target.stem_rarity);
+        let likeness = (source.bigrams.likeness(target.bigrams) - formula.chance_likeness).max(0.0);
+        formula.likeness_odds * likeness
+            + if self.round == Round::First { counted * counted } else { counted }
     }
 }

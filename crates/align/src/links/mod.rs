@@ -9,6 +9,9 @@
 //!
 //! The links of the last round are summed into `evidence`, from which `ranking` scores the translations.
 //!
+//! Where the links themselves are wanted, late rounds follow in which `order` takes the place of `matching`,
+//! and `decision` chooses among the links of the last.
+//!
 //! A token looks only inside its `band` and keeps only its best few links, so time and memory are linear
 //! in the text, however it is cut into segments. Every sum is taken in text order by one thread, so the
 //! result does not depend on the number of threads.
@@ -16,28 +19,43 @@
 mod band;
 mod chain;
 mod course;
+mod decision;
 mod evidence;
+mod known;
 mod landmarks;
 mod lattice;
 mod lexical;
+mod markov;
 mod matching;
 mod node;
+mod order;
 mod ranking;
 mod side;
+
+use std::sync::OnceLock;
 
 use crosslsa_core::{Error, Monitor, Result, Sparse, memory};
 use crosslsa_text::EncodedSide;
 use crosslsa_text::repeats::distinct_pairs;
-use crosslsa_text::spelling::Stems;
+use crosslsa_text::spelling::{Bigrams, Stems, romanise};
 
 use self::chain::Path;
+use self::decision::Decision;
+pub use self::decision::TokenLink;
+use self::known::Counts;
+pub use self::known::Known;
 use self::lattice::{Lattice, Stretch};
-use self::lexical::Words;
+use self::lexical::{Round, Words};
 use self::node::Node;
+use self::order::{Order, Piece};
 use self::side::Side;
 
 /// More rounds than this change almost no first candidate.
 const ROUNDS: usize = 3;
+/// The rounds that [`token_links`] adds, before the one that decides.
+const LATE_ROUNDS: usize = 2;
+/// The characters of its stems. It must link rare words too, which gain from sharing with more forms.
+const SHORT_STEM: usize = 4;
 /// From this many target tokens on, a segment's diagonal is too poor a first guess.
 const BOOK: usize = 2000;
 
@@ -76,33 +94,90 @@ pub fn counterparts(
     Ok((0..source.counts.len() as u32).map(pairs).collect())
 }
 
+/// The links of each segment, by source token and then by target token. A token may have several, or none.
+/// What is `known` counts beside what the text itself shows.
+pub fn token_links(
+    source: &EncodedSide,
+    target: &EncodedSide,
+    known: Option<Known>,
+    monitor: &Monitor,
+) -> Result<Vec<Vec<TokenLink>>> {
+    let (source, target) = rayon::join(|| Side::new(source), || Side::new(target));
+    let counts = Counts::new([&source, &target], known);
+    let stems = Stems::of_length(source.vocabulary.iter().chain(target.vocabulary.iter()), SHORT_STEM);
+    let stems = stems.of_word.split_at(source.vocabulary.len());
+    let sides = [(&source, stems.0), (&target, stems.1)];
+    let words = Words::new(sides[0], sides[1], &counts, romanised);
+    let lattice = early_rounds(lay_out(sides)?, &words, monitor)?;
+
+    let mut order = Order::new([&counts.tokens[0], &counts.tokens[1]]);
+    let first = ROUNDS + band::extra_rounds(&target);
+    for round in 0..LATE_ROUNDS {
+        monitor.step("linking", round, Some(LATE_ROUNDS + 1))?;
+        words.weigh(&lattice, Round::Late);
+        order.resolve(&lattice, first + round);
+    }
+    monitor.step("linking", LATE_ROUNDS, Some(LATE_ROUNDS + 1))?;
+    words.weigh(&lattice, Round::Late);
+    let found = Vec::from_iter(source.spans().map(|_| OnceLock::new()));
+    lattice.update_segments(
+        <(Piece, Decision, Vec<TokenLink>)>::default,
+        |(piece, decision, links), stretch| {
+            let starts = [stretch.source.start, stretch.target.start];
+            links.clear();
+            order.for_each_piece(&lattice, stretch, piece, None, |piece, nodes| {
+                decision.decide(piece, nodes, starts, links);
+            });
+            found[stretch.segment].get_or_init(|| links.clone());
+        },
+    );
+    Ok(found.into_iter().map(|links| links.into_inner().unwrap_or_default()).collect())
+}
+
+/// The letter pairs of `word` in Latin letters, so that names meet across scripts.
+fn romanised(word: &str) -> Bigrams {
+    let letters = String::from_iter(word.chars().flat_map(romanise).map(char::from));
+    Bigrams::of(if letters.is_empty() { word } else { &letters })
+}
+
+/// The links that a dictionary is counted from.
 fn link<'a>(source: &'a Side, target: &'a Side, monitor: &Monitor) -> Result<Lattice<'a>> {
+    let counts = Counts::new([source, target], None);
+    let stems = Stems::new(source.vocabulary.iter().chain(target.vocabulary.iter()));
+    let stems = stems.of_word.split_at(source.vocabulary.len());
+    let sides = [(source, stems.0), (target, stems.1)];
+    let (lattice, words) =
+        rayon::join(|| lay_out(sides), || Words::new(sides[0], sides[1], &counts, Bigrams::of));
+    early_rounds(lattice?, &words, monitor)
+}
+
+/// A lattice with its first bands, and no links.
+fn lay_out<'a>(sides: [(&'a Side<'a>, &[u32]); 2]) -> Result<Lattice<'a>> {
+    let [(source, _), (target, _)] = sides;
     if source.tokens.len().max(target.tokens.len()) > u32::MAX as usize {
         return Err(Error::Limit(format!("the aligner takes at most {} tokens a side", u32::MAX)));
     }
     let bytes = source.tokens.len() * Lattice::BYTES_A_TOKEN;
     memory::ensure_fits(bytes as f64, "aligning this corpus", "use a part of it")?;
 
-    let words = source.vocabulary.iter().chain(target.vocabulary.iter());
-    let stems = Stems::new(words);
-    let stems = stems.of_word.split_at(source.vocabulary.len());
-    let (source_side, target_side) = ((source, stems.0), (target, stems.1));
-    let (lattice, scores) =
-        rayon::join(|| Lattice::new(source, target), || Words::new(source_side, target_side));
+    let lattice = Lattice::new(source, target);
     lattice.update_segments(
         || (),
         |(), stretch| {
             for (node, token) in stretch.nodes.iter_mut().zip(stretch.source.clone()) {
                 node.token = token as u32;
             }
-            course::lay(stretch, &first_path(stretch, source_side, target_side), 0);
+            course::lay(stretch, &first_path(stretch, sides[0], sides[1]), 0);
         },
     );
+    Ok(lattice)
+}
 
-    let rounds = ROUNDS + band::extra_rounds(target);
+fn early_rounds<'a>(lattice: Lattice<'a>, words: &Words, monitor: &Monitor) -> Result<Lattice<'a>> {
+    let rounds = ROUNDS + band::extra_rounds(lattice.target);
     for round in 0..rounds {
         monitor.step("aligning", round, Some(rounds))?;
-        scores.weigh(&lattice, round == 0);
+        words.weigh(&lattice, if round == 0 { Round::First } else { Round::Early });
         matching::resolve(&lattice, round);
     }
     monitor.step("aligning", rounds, Some(rounds))?;

@@ -107,7 +107,8 @@ mod tests {
     #[test]
     fn the_links_kept_are_the_first_of_a_sort() {
         for length in [1, 3, 16, 17, 45, 20_000] {
-            let mut stretch = Stretch { nodes: vec![Node::default()], source: 0..1, target: 0..length };
+            let mut stretch =
+                Stretch { segment: 0, nodes: vec![Node::default()], source: 0..1, target: 0..length };
             lay(&mut stretch, &Path::through(&[], (1, length)), 0);
             let mut node = stretch.nodes[0];
             let mut affinities: [f32; LONGEST] = std::array::from_fn(|offset| (1 + offset * 37 % 11) as f32);

@@ -9,7 +9,7 @@ use crosslsa_space::Space;
 
 use super::corpus::{UNPAIRED, same_article, sentences, unpack};
 use crate::words::Method;
-use crate::{CorpusFiles, Engine, Input, align, concepts, identify, pair, search, train, words};
+use crate::{CorpusFiles, Engine, Input, align, concepts, identify, links, pair, search, train, words};
 
 /// Rows shown of a long result.
 const SAMPLE: usize = 5;
@@ -40,6 +40,7 @@ impl Engine {
             tour.pair()?,
             tour.align()?,
             tour.words()?,
+            tour.links()?,
             tour.search(&space)?,
             tour.concepts(&space)?,
         ])
@@ -146,6 +147,20 @@ impl Tour<'_> {
             command: "crosslsa words en=en.txt id=id.txt --top 1 --word water --word japan --word film --word doctor --word rice",
             finding: format!("The first candidate is in the dictionary, by method: {}.", shares.join(", ")),
             table: mapper(Method::default())?.translate(&request, &self.engine.monitor)?.table(),
+            plots: Vec::new(),
+        })
+    }
+
+    fn links(&self) -> Result<Stop> {
+        let linking = self.engine.links(sentences(), &links::Options::default())?;
+        let mut table = linking.locate(&self.engine.monitor)?.table();
+        let (found, pairs) = (table.rows.len(), linking.ids.len());
+        table.rows.truncate(SAMPLE);
+        Ok(Stop {
+            title: "Which words of each sentence go together?",
+            command: "crosslsa links en=en.txt id=id.txt -o links.jsonl",
+            finding: format!("There are {found} links in {pairs} sentence pairs."),
+            table,
             plots: Vec::new(),
         })
     }

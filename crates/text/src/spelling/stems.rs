@@ -8,7 +8,7 @@ use foldhash::HashMap;
 const SHORTEST_STEM: usize = 4;
 const LONGEST_ENDING: usize = 3;
 
-/// The characters of a word that are its stem. Four do as well for word links, and worse for `pair`.
+/// The characters of a word that are its stem. Four do as well for `words`, and worse for `pair`.
 const STEM: usize = 5;
 
 /// The stem of `word`. One with a digit stays whole: numbers that start alike are no forms of each other.
