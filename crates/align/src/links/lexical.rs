@@ -52,6 +52,8 @@ pub enum Round {
     Early,
     /// All links are chosen anew.
     Late,
+    /// As `Early`, with the late formula.
+    Last,
 }
 
 /// All that the formula needs of a word, in one cache line.
@@ -101,7 +103,7 @@ impl<'a> Words<'a> {
             words: self,
             lattice,
             round,
-            formula: if round == Round::Late { Formula::LATE } else { Formula::EARLY },
+            formula: if matches!(round, Round::Late | Round::Last) { Formula::LATE } else { Formula::EARLY },
             word_counts: Tally::new(self.target.len()),
             stem_counts: Tally::new(self.stems),
             affinities: vec![0.0; if first_round { self.target.len() } else { 0 }],

@@ -118,7 +118,7 @@ pub fn token_links(
         order.resolve(&lattice, first + round);
     }
     monitor.step("linking", LATE_ROUNDS, Some(LATE_ROUNDS + 1))?;
-    words.weigh(&lattice, Round::Late);
+    words.weigh(&lattice, Round::Last);
     let found = Vec::from_iter(source.spans().map(|_| OnceLock::new()));
     lattice.update_segments(
         <(Piece, Decision, Vec<TokenLink>)>::default,
