@@ -9,6 +9,9 @@ const RESIDUAL_MARGIN: f64 = 4.0;
 /// How many unseen values are allowed for.
 const FEW: usize = 4;
 
+/// So many rounds are taken only by a spectrum that is nearly flat at the last value.
+const LONG_RUN: usize = 16;
+
 /// What the rounds so far have shown.
 pub(crate) struct History {
     accuracy: Accuracy,
@@ -58,8 +61,10 @@ impl History {
         // The extra vectors are the random start of what is left beside the wanted ones.
         let extra = values.len() - accuracy.wanted;
         let resolution = unseen::resolution(&accuracy, values[0], extra);
+        // In a long run the values that are seen lag as well, by less than their gains can show.
+        let room = if self.rounds() < LONG_RUN { 1.0 } else { 0.5 };
         let shortfall = |error: f64, residual: f64| {
-            let offset = (error * unit).max(resolution);
+            let offset = (room * error * unit).max(resolution);
             let log_filter: f64 = self.shifts.iter().map(|shift| (last + offset - shift).ln()).sum();
             // An eigenvector makes up at most residual / offset of a Ritz vector, which settles a flat spectrum.
             let share = (RESIDUAL_MARGIN * residual / offset).min(1.0);
