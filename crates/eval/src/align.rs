@@ -1,6 +1,7 @@
 //! The `align` evaluator: beads against the right ones, as Thompson and Koehn score them for Vecalign.
 //!
-//! Each side of a link is `DOCUMENT:1,2`, and the sources of a run are its documents.
+//! Each side of a link is `DOCUMENT:1,2`, and the sources of a run are its documents. A side with no
+//! `DOCUMENT:` is in one that has no name.
 
 use crosslsa_core::{Component, Evaluator, Link, Metric, Result, Run, Scores};
 use foldhash::{HashMap, HashSet};
@@ -42,7 +43,7 @@ impl Evaluator for Beads {
 
     /// Precision is over all beads of the documents that have gold ones, and recall over gold beads with two sides.
     fn evaluate(&self, run: &Run, gold: &[Link]) -> Result<Scores> {
-        let documents = HashSet::from_iter(run.sources.iter().map(String::as_str));
+        let documents = HashSet::from_iter(run.sources.iter().map(String::as_str).chain([""]));
         let (gold, unknown): (Vec<_>, Vec<_>) =
             gold.iter().map(Bead::new).partition(|bead| documents.contains(bead.document));
         let mut skipped = Vec::new();
