@@ -1,6 +1,7 @@
 //! Taking turns to rename files into a directory.
 
 use std::fs::{self, File};
+use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
 use same_file::Handle;
@@ -28,7 +29,7 @@ impl DirectoryLock {
             let locked = Handle::from_file(file).ok()?;
             match Handle::from_path(&path) {
                 Ok(current) if current == locked => return Some(Self { path, _locked: locked }),
-                Err(_) if path.exists() => return None,
+                Err(cause) if cause.kind() != ErrorKind::NotFound => return None,
                 _ => {}
             }
         }
