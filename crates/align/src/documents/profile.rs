@@ -77,7 +77,7 @@ impl Sheet {
     }
 
     /// Matches the spots one to one with those of a sorted profile, and calls `matched` with each feature and its
-    /// worth, which falls from 1 to [`OUT_OF_PLACE`] as the two positions get further apart than the reach.
+    /// worth, which falls from 1 to `OUT_OF_PLACE` as the two positions get further apart than the reach.
     /// A spot that is passed over for a nearer one is reported too, with a worth of 0.
     pub fn align(&mut self, target: &[Spot], mut matched: impl FnMut(usize, f32)) {
         self.common.resize(self.common.len().max(target.len()), Spot::default());
