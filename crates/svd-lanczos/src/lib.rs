@@ -132,12 +132,14 @@ impl Eigensolver for Lanczos {
                 block = (4 * block).min(accuracy.wanted.next_power_of_two()).min(dimension);
                 continue;
             };
-            let rough = T::IS_SINGLE && ritz.is_rough(&krylov, &accuracy);
+            let leakage = if T::IS_SINGLE { ritz.leakage(&krylov, &accuracy) } else { 0.0 };
             ritz.values.truncate(accuracy.wanted + 1);
             let vectors = krylov.into_vectors(ritz.vectors.subcols(0, accuracy.wanted));
             let mut pairs = Eigenpairs { values: ritz.values, vectors, error };
-            if rough {
+            if leakage > accuracy.tolerance.min(1e-3) / 2.0 {
                 problem.polish(&mut pairs)?;
+            } else {
+                pairs.error = error.max(leakage);
             }
             return Ok(pairs);
         }

@@ -99,17 +99,20 @@ impl Ritz {
         near.windows(block).map(|run| run[0] - run[block - 1]).fold(f64::INFINITY, f64::min)
     }
 
-    /// Whether a [`LEAK`] could matter. The per-vector error feels the square of it times λ₁ / λₖ, and a
+    /// The most that a [`LEAK`] could add to the error. A vector feels the square of it times λ₁ / λₖ, and a
     /// value feels it times the entries of T that cancel in that value.
-    pub fn is_rough<T: Scalar>(&self, krylov: &Krylov<T>, accuracy: &Accuracy) -> bool {
-        let allowed = accuracy.tolerance.min(1e-3);
-        let cancels = |(value, vector): (&f64, faer::ColRef<f64>)| {
+    pub fn leakage<T: Scalar>(&self, krylov: &Krylov<T>, accuracy: &Accuracy) -> f64 {
+        let of_value = |(value, vector): (&f64, faer::ColRef<f64>)| {
             let size: f64 =
                 vector.iter().zip(krylov.projection.diagonal_entries()).map(|(x, t)| x * x * t).sum();
-            LEAK * size > allowed * value
+            LEAK * size / value
         };
-        (LEAK * self.values[0] / accuracy.unit(&self.values)).powi(2) > allowed
-            || self.values[..accuracy.wanted].iter().zip(self.vectors.col_iter()).any(cancels)
+        let of_vectors = (LEAK * self.values[0] / accuracy.unit(&self.values)).powi(2);
+        self.values[..accuracy.wanted]
+            .iter()
+            .zip(self.vectors.col_iter())
+            .map(of_value)
+            .fold(of_vectors, f64::max)
     }
 
     /// Whether a value that matters is repeated as often as the block is wide.
