@@ -51,9 +51,12 @@ impl History {
         if estimate > accuracy.tolerance {
             return Err(estimate);
         }
-        // A few more values among close ones move each by little, and many would show in the gains.
-        let exposed =
-            |index: usize| index < FEW || values[index - FEW] - values[index] > accuracy.tolerance * unit;
+        // In a long run the values that are seen lag as well, by less than their gains can show.
+        let long_run = self.rounds() >= LONG_RUN;
+        // Otherwise, a few more values among close ones move each by little, and many would show in the gains.
+        let exposed = |index: usize| {
+            long_run || index < FEW || values[index - FEW] - values[index] > accuracy.tolerance * unit
+        };
         let Some(last) = (0..resolved).rfind(|&index| exposed(index)).map(|index| values[index]) else {
             return Ok(0.0);
         };
@@ -61,8 +64,7 @@ impl History {
         // The extra vectors are the random start of what is left beside the wanted ones.
         let extra = values.len() - accuracy.wanted;
         let resolution = unseen::resolution(&accuracy, values[0], extra);
-        // In a long run the values that are seen lag as well, by less than their gains can show.
-        let room = if self.rounds() < LONG_RUN { 1.0 } else { 0.5 };
+        let room = if long_run { 0.25 } else { 1.0 };
         let shortfall = |error: f64, residual: f64| {
             let offset = (room * error * unit).max(resolution);
             let log_filter: f64 = self.shifts.iter().map(|shift| (last + offset - shift).ln()).sum();
