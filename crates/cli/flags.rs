@@ -35,6 +35,28 @@ impl CorpusFlags {
     }
 }
 
+/// How to read a corpus of exactly two sides, whose rows are not grouped into documents.
+#[derive(clap::Args)]
+pub struct PairFlags {
+    /// The two languages to take, in order
+    #[arg(long, value_name = "LANG,LANG", value_delimiter = ',')]
+    pub langs: Vec<String>,
+    /// The format of the corpus [default: by its extension]
+    #[arg(long, value_name = "SPEC")]
+    pub reader: Option<Spec>,
+}
+
+impl PairFlags {
+    pub fn files(&self, inputs: &[Input]) -> CorpusFiles {
+        CorpusFiles {
+            inputs: inputs.to_vec(),
+            doc_ids: None,
+            languages: self.langs.clone(),
+            reader: self.reader.clone(),
+        }
+    }
+}
+
 /// From text to a weighted matrix.
 #[derive(clap::Args)]
 pub struct TextFlags {

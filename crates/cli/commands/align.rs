@@ -8,6 +8,7 @@ use crosslsa::files::{CorpusFormat, dictionary};
 use crosslsa::{CorpusFiles, Input, Spec, output};
 
 use crate::Shell;
+use crate::flags::PairFlags;
 
 /// Set the sentences of documents beside their translations
 #[derive(clap::Args)]
@@ -50,12 +51,8 @@ struct Documents {
     /// Two texts or two directories as LANG=PATH, or one multilingual file of document pairs
     #[arg(required = true, value_name = "CORPUS")]
     inputs: Vec<Input>,
-    /// The two languages to take, in order
-    #[arg(long, value_name = "LANG,LANG", value_delimiter = ',')]
-    langs: Vec<String>,
-    /// The format of the corpus [default: by its extension]
-    #[arg(long, value_name = "SPEC")]
-    reader: Option<Spec>,
+    #[command(flatten)]
+    reading: PairFlags,
     /// sentences (split running text) or lines (each line is a sentence already)
     #[arg(long, value_name = "KIND", default_value_t)]
     segments: Segments,
@@ -69,12 +66,7 @@ struct Documents {
 
 impl Documents {
     fn files(&self) -> CorpusFiles {
-        CorpusFiles {
-            inputs: self.inputs.clone(),
-            doc_ids: None,
-            languages: self.langs.clone(),
-            reader: self.reader.clone(),
-        }
+        self.reading.files(&self.inputs)
     }
 
     fn align(&self, Shell { engine, flags, .. }: &Shell) -> Result<Alignment> {

@@ -6,6 +6,7 @@ use anyhow::{Context, Result};
 use crosslsa::links::{self, Gold, Linking, Options};
 use crosslsa::{CorpusFiles, Input, Spec, output};
 
+use crate::flags::PairFlags;
 use crate::{Format, Shell};
 
 /// Link the words of each sentence pair to their translations
@@ -41,12 +42,8 @@ struct Pairs {
     /// Two sides as LANG=PATH, one multilingual file, or one file of `source ||| target` lines
     #[arg(required = true, value_name = "CORPUS")]
     inputs: Vec<Input>,
-    /// The two languages to take, in order
-    #[arg(long, value_name = "LANG,LANG", value_delimiter = ',')]
-    langs: Vec<String>,
-    /// The format of the corpus [default: by its extension]
-    #[arg(long, value_name = "SPEC")]
-    reader: Option<Spec>,
+    #[command(flatten)]
+    reading: PairFlags,
     /// Cut at white space only, as fast_align and eflomal do [default: into words, without punctuation]
     #[arg(long)]
     pretokenized: bool,
@@ -57,12 +54,7 @@ struct Pairs {
 
 impl Pairs {
     fn files(&self) -> CorpusFiles {
-        CorpusFiles {
-            inputs: self.inputs.clone(),
-            doc_ids: None,
-            languages: self.langs.clone(),
-            reader: self.reader.clone(),
-        }
+        self.reading.files(&self.inputs)
     }
 
     fn link(&self, Shell { engine, .. }: &Shell) -> Result<Linking> {
