@@ -1,5 +1,6 @@
 //! `crosslsa links`.
 
+use std::mem::ManuallyDrop;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
@@ -71,7 +72,9 @@ pub fn run(Args { pairs, output }: Args, shell: &Shell) -> Result<()> {
         output::ensure_usable(&[path], &inputs)?;
         is_pharaoh = links::Format::of(path)? == links::Format::Pharaoh;
     }
-    let (linking, monitor) = (pairs.link(shell)?, &shell.engine.monitor);
+    // To free every line just before the program ends would take a twentieth of its time.
+    let linking = ManuallyDrop::new(pairs.link(shell)?);
+    let monitor = &shell.engine.monitor;
     if is_pharaoh && !pairs.pretokenized {
         monitor.notice(
             "the numbers count words, without punctuation; --pretokenized counts what stands between spaces",

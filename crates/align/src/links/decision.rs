@@ -5,6 +5,8 @@
 //! and of the links around it. It treats the two sides alike. Its weights were fitted to the development sets
 //! that `docs/links.md` names.
 
+use crosslsa_kernels::vectorized;
+
 use super::node::Node;
 use super::order::Piece;
 
@@ -38,98 +40,177 @@ pub struct TokenLink {
     pub probability: f32,
 }
 
-/// Zeros around the table, so that every cell has neighbours.
+/// Zeros around the tables, so that every cell has neighbours.
 const MARGIN: usize = 2;
+/// Cells that are judged together.
+const LANES: usize = 8;
 
 /// Room for the decisions on one piece.
 #[derive(Default)]
 pub struct Decision {
-    /// The geometric mean of the two beliefs, row after row.
+    /// What each direction believes of each link, with a row for each source token.
+    beliefs: [Vec<f32>; 2],
+    /// The geometric mean of the two.
     agreed: Vec<f32>,
-    /// The step in `agreed` to the next token of each side.
-    steps: [usize; 2],
-    /// Its sum for each token of each side.
+    /// The cells in a row.
+    width: usize,
+    /// The sum of `agreed` for each token of each side.
     sums: [Vec<f32>; 2],
+    /// How much of a function word each token is, from 0 to 1.
+    common: [Vec<f32>; 2],
+}
+
+/// One of the two tokens of a link.
+#[derive(Clone, Copy)]
+struct End {
+    /// What its direction believes of the link.
+    belief: f32,
+    common: f32,
+    /// The sum of its links, and of the next token's.
+    sums: [f32; 2],
+    /// The links to the far end from the token before, the next, and the next but one.
+    last: f32,
+    next: f32,
+    over: f32,
 }
 
 impl Decision {
     /// Adds the likely links of `piece` to `links`, in order. `starts` are the first tokens of its segment.
     pub fn decide(&mut self, piece: &Piece, nodes: &[Node], starts: [usize; 2], links: &mut Vec<TokenLink>) {
+        vectorized(
+            #[inline(always)]
+            || self.add_likely(piece, nodes, starts, links),
+        );
+    }
+
+    #[inline(always)]
+    fn add_likely(&mut self, piece: &Piece, nodes: &[Node], starts: [usize; 2], links: &mut Vec<TokenLink>) {
         self.agree(piece);
+        let least = (LIKELY / (1.0 - LIKELY)).ln();
+        let offsets = [piece.tokens[0].start - starts[0], piece.tokens[1].start - starts[1]];
         for (source, node) in nodes.iter().enumerate() {
-            for target in piece.band(node) {
-                let ends = [source, target];
-                if !self.is_candidate(piece, ends) {
-                    continue;
-                }
-                let odds = self.log_odds(piece, ends);
-                let probability = 1.0 / (1.0 + (-odds).exp());
-                if probability >= LIKELY {
-                    let tokens =
-                        [0, 1].map(|side| (piece.tokens[side].start + ends[side] - starts[side]) as u32);
-                    links.push(TokenLink { tokens, probability });
+            let band = piece.band(node);
+            for first in band.clone().step_by(LANES) {
+                for (target, odds) in (first..band.end).zip(self.judge(source, first)) {
+                    if odds >= least {
+                        let tokens = [(offsets[0] + source) as u32, (offsets[1] + target) as u32];
+                        links.push(TokenLink { tokens, probability: 1.0 / (1.0 + (-odds).exp()) });
+                    }
                 }
             }
         }
     }
 
+    #[inline(always)]
     fn agree(&mut self, piece: &Piece) {
-        let [sources, targets] = piece.tokens.each_ref().map(|tokens| tokens.len());
-        self.steps = [targets + 2 * MARGIN, 1];
-        self.agreed.clear();
-        self.agreed.resize((sources + 2 * MARGIN) * self.steps[0], 0.0);
-        for (sums, length) in self.sums.iter_mut().zip([sources, targets]) {
-            sums.clear();
-            sums.resize(length + 1, 0.0);
+        let (sources, targets) = (piece.tokens[0].len(), piece.tokens[1].len());
+        self.width = targets + 2 * MARGIN;
+        for beliefs in &mut self.beliefs {
+            reset(beliefs, (sources + 2 * MARGIN) * self.width);
         }
         for source in 0..sources {
-            for (target, forward) in
-                piece.picks[0].row(source).iter().enumerate().filter(|(_, it)| **it > 1e-5)
-            {
-                let agreed = (forward * piece.picks[1].row(target)[source]).sqrt();
-                let cell = self.cell([source, target]);
-                self.agreed[cell] = agreed;
-                self.sums[0][source] += agreed;
-                self.sums[1][target] += agreed;
+            let first = self.cell(source, 0);
+            self.beliefs[0][first..first + targets].copy_from_slice(piece.picks[0].row(source));
+        }
+        for target in 0..targets {
+            let first = self.cell(0, target);
+            let column = self.beliefs[1][first..].iter_mut().step_by(self.width);
+            column.zip(piece.picks[1].row(target)).for_each(|(cell, &belief)| *cell = belief);
+        }
+        // A product of two slight beliefs would be denormal, which is slow.
+        let mean = |(&forward, &backward): (&f32, &f32)| {
+            (if forward > 1e-5 { forward } else { 0.0 } * backward).sqrt()
+        };
+        self.agreed.clear();
+        self.agreed.extend(self.beliefs[0].iter().zip(&self.beliefs[1]).map(mean));
+
+        for side in 0..2 {
+            reset(&mut self.sums[side], piece.words[side].len());
+            reset(&mut self.common[side], piece.words[side].len());
+            for (common, word) in self.common[side].iter_mut().zip(&piece.words[side]) {
+                *common = word.share / (word.share + COMMON);
             }
+        }
+        for source in 0..sources {
+            let row = &self.agreed[self.cell(source, 0)..][..targets];
+            self.sums[0][source] = row.iter().sum();
+            self.sums[1].iter_mut().zip(row).for_each(|(sum, agreed)| *sum += agreed);
         }
     }
 
-    fn cell(&self, [source, target]: [usize; 2]) -> usize {
-        (source + MARGIN) * self.steps[0] + target + MARGIN
+    #[inline(always)]
+    fn cell(&self, source: usize, target: usize) -> usize {
+        (source + MARGIN) * self.width + target + MARGIN
     }
 
-    /// Whether anything speaks for a link between the tokens `ends`.
+    /// The [`log_odds`] of the links from `source` to the [`LANES`] targets that begin with `first`.
     #[inline(always)]
-    fn is_candidate(&self, piece: &Piece, [source, target]: [usize; 2]) -> bool {
-        let cell = self.cell([source, target]);
-        let [down, across] = self.steps.map(|step| self.agreed[cell - step] + self.agreed[cell + step]);
-        let beside =
-            down * (1.0 - self.sums[0][source]).max(0.0) + across * (1.0 - self.sums[1][target]).max(0.0);
-        piece.picks[0].row(source)[target] + piece.picks[1].row(target)[source] >= BELIEVED
-            || beside >= BESIDE
+    fn judge(&self, source: usize, first: usize) -> [f32; LANES] {
+        let (cell, width) = (self.cell(source, first), self.width);
+        let (forward, backward) = (&self.beliefs[0][cell..][..LANES], &self.beliefs[1][cell..][..LANES]);
+        let above = &self.agreed[cell - width..][..LANES];
+        let row = &self.agreed[cell - 1..][..LANES + 3];
+        let below = &self.agreed[cell + width..][..LANES];
+        let further = &self.agreed[cell + 2 * width..][..LANES];
+        let (sums, common) = (&self.sums[1][first..][..=LANES], &self.common[1][first..][..LANES]);
+        let (own_sums, own_common) =
+            ([self.sums[0][source], self.sums[0][source + 1]], self.common[0][source]);
+        let mut odds = [0.0; LANES];
+        for lane in 0..LANES {
+            let source = End {
+                belief: forward[lane],
+                common: own_common,
+                sums: own_sums,
+                last: above[lane],
+                next: below[lane],
+                over: further[lane],
+            };
+            let target = End {
+                belief: backward[lane],
+                common: common[lane],
+                sums: [sums[lane], sums[lane + 1]],
+                last: row[lane],
+                next: row[lane + 2],
+                over: row[lane + 3],
+            };
+            odds[lane] = log_odds(row[lane + 1], source, target);
+        }
+        odds
+    }
+}
+
+/// Makes `values` so many zeros, and enough more that any may begin a run of [`LANES`].
+#[inline(always)]
+fn reset(values: &mut Vec<f32>, length: usize) {
+    values.clear();
+    values.resize(length + LANES, 0.0);
+}
+
+/// Those of a link on which the two directions have `agreed` so far.
+#[inline(always)]
+fn log_odds(agreed: f32, source: End, target: End) -> f32 {
+    let believed = STRONGER * source.belief.max(target.belief) + WEAKER * source.belief.min(target.belief);
+    let odds = BIAS + believed + source.around(agreed, target) + target.around(agreed, source);
+    let is_candidate =
+        (source.belief + target.belief >= BELIEVED) | (source.beside() + target.beside() >= BESIDE);
+    if is_candidate { odds } else { f32::NEG_INFINITY }
+}
+
+impl End {
+    /// Its neighbours' links to the far end, as far as it has none itself.
+    #[inline(always)]
+    fn beside(self) -> f32 {
+        (self.last + self.next) * (1.0 - self.sums[0]).max(0.0)
     }
 
-    /// Those of a link between the tokens `ends`.
+    /// What its other links and its neighbours' add to the log odds of its link to `far`.
     #[inline(always)]
-    fn log_odds(&self, piece: &Piece, ends: [usize; 2]) -> f32 {
-        let (cell, agreed) = (self.cell(ends), &self.agreed);
-        let beliefs = [0, 1].map(|side| piece.picks[side].row(ends[side])[ends[1 - side]]);
-        let free = [0, 1].map(|side| (1.0 - self.sums[side][ends[side]] + agreed[cell]).max(0.0));
-        let next = [0, 1].map(|side| free[side] * agreed[cell + self.steps[side]]);
-        let last = [0, 1].map(|side| free[side] * agreed[cell - self.steps[side]]);
-        let common =
-            [0, 1].map(|side| piece.words[side][ends[side]].share).map(|share| share / (share + COMMON));
-        let around = [0, 1].map(|side| {
-            let step = self.steps[side];
-            let next_is_free = (1.0 - self.sums[side][ends[side] + 1] + agreed[cell + step]).max(0.0);
-            TAKEN * (1.0 - free[side])
-                + next[side]
-                    * (JOINS_NEXT[0] + JOINS_NEXT[1] * common[side] + JOINS_NEXT[2] * common[1 - side])
-                + last[side] * (JOINS_LAST[0] + JOINS_LAST[1] * common[side])
-                + free[side] * next_is_free * agreed[cell + 2 * step] * JOINS_OVER
-        });
-        let believed = STRONGER * beliefs[0].max(beliefs[1]) + WEAKER * beliefs[0].min(beliefs[1]);
-        BIAS + believed + around[0] + around[1]
+    fn around(self, agreed: f32, far: Self) -> f32 {
+        let free = (1.0 - self.sums[0] + agreed).max(0.0);
+        let next_is_free = (1.0 - self.sums[1] + self.next).max(0.0);
+        let joins = self.next * (JOINS_NEXT[0] + JOINS_NEXT[1] * self.common + JOINS_NEXT[2] * far.common)
+            + self.last * (JOINS_LAST[0] + JOINS_LAST[1] * self.common)
+            + self.over * next_is_free * JOINS_OVER;
+        TAKEN * (1.0 - free) + free * joins
     }
 }

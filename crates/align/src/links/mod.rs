@@ -52,8 +52,8 @@ use self::side::Side;
 
 /// More rounds than this change almost no first candidate.
 const ROUNDS: usize = 3;
-/// The rounds that [`token_links`] adds, before the one that decides.
-const LATE_ROUNDS: usize = 2;
+/// Before it decides, [`token_links`] adds a late round, and another below this many source tokens.
+const LARGE: usize = 200_000;
 /// The characters of its stems. It must link rare words too, which gain from sharing with more forms.
 const SHORT_STEM: usize = 4;
 /// From this many target tokens on, a segment's diagonal is too poor a first guess.
@@ -112,12 +112,13 @@ pub fn token_links(
 
     let mut order = Order::new([&counts.tokens[0], &counts.tokens[1]]);
     let first = ROUNDS + band::extra_rounds(&target);
-    for round in 0..LATE_ROUNDS {
-        monitor.step("linking", round, Some(LATE_ROUNDS + 1))?;
+    let late_rounds = if source.tokens.len() < LARGE { 2 } else { 1 };
+    for round in 0..late_rounds {
+        monitor.step("linking", round, Some(late_rounds + 1))?;
         words.weigh(&lattice, Round::Late);
         order.resolve(&lattice, first + round);
     }
-    monitor.step("linking", LATE_ROUNDS, Some(LATE_ROUNDS + 1))?;
+    monitor.step("linking", late_rounds, Some(late_rounds + 1))?;
     words.weigh(&lattice, Round::Last);
     let found = Vec::from_iter(source.spans().map(|_| OnceLock::new()));
     lattice.update_segments(

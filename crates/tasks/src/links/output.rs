@@ -65,11 +65,16 @@ impl Linking {
 
     /// Writes a line for each segment.
     pub fn write_pharaoh(&self, out: &mut dyn Write) -> io::Result<()> {
+        let (mut line, mut digits) = (String::new(), itoa::Buffer::new());
         for links in &self.links {
-            for (index, TokenLink { tokens: [source, target], .. }) in links.iter().enumerate() {
-                write!(out, "{}{source}-{target}", if index == 0 { "" } else { " " })?;
+            line.clear();
+            for TokenLink { tokens: [source, target], .. } in links {
+                line.push_str(digits.format(*source));
+                line.push('-');
+                line.push_str(digits.format(*target));
+                line.push(' ');
             }
-            writeln!(out)?;
+            writeln!(out, "{}", line.trim_end())?;
         }
         Ok(())
     }
