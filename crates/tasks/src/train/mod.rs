@@ -24,9 +24,10 @@ pub fn defaults() -> Settings {
     }
 }
 
-/// Classic cross-language LSI: every word, log-entropy weights and 300 dimensions.
+/// Classic cross-language LSI: every word, log-entropy weights and 300 dimensions. The tolerance is a bound, and
+/// on text the error is about a tenth of it.
 pub fn classic() -> Settings {
-    Settings { tolerance: 3e-2, ..Settings::default() }
+    Settings { tolerance: 0.15, ..Settings::default() }
 }
 
 /// The settings that go with `tokenizer`: [`classic`] for `word`, or else [`defaults`]. A tokenizer that

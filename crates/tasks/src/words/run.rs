@@ -8,9 +8,10 @@ use super::{Direction, GoldDictionary, Mapper, Method, Request, Translations};
 use crate::Context;
 use crate::stored::StoredCorpus;
 
-/// The settings of `crosslsa words`: those of [`classic`](crate::train::classic) LSI.
+/// The settings of `crosslsa words`: those of [`classic`](crate::train::classic) LSI, with the SVD as exact as the
+/// paper's method needs.
 pub fn defaults() -> Settings {
-    crate::train::classic()
+    Settings { tolerance: 3e-2, ..crate::train::classic() }
 }
 
 /// How to map words, and between which languages.
