@@ -18,6 +18,8 @@ mod structure;
 mod tables;
 mod verdict;
 
+use std::sync::Arc;
+
 use crosslsa_core::{Corpus, Dense, Error, Instance, Rank, Result, Segment, Spec, Tokenizer};
 use crosslsa_space::{Pipeline, Settings};
 pub use crosslsa_text::{Analyzer, RunningText};
@@ -31,7 +33,7 @@ pub use mates::{MATE_THRESHOLD, Mate, Spaces};
 pub use report::{page, plots, save, sentence};
 pub use spans::{Span, Stretch};
 pub use tables::Show;
-pub use verdict::{Judgement, TERMS_TO_RULE_OUT, Verdict, WORDS_TO_RULE_OUT, judge};
+pub use verdict::{Judgement, Match, TERMS_TO_RULE_OUT, Verdict, WORDS_TO_RULE_OUT, judge};
 
 /// So much untranslated text is worth a notice.
 const NOTABLE: f64 = 0.05;
@@ -64,6 +66,8 @@ pub struct ComparedText {
     pub origin: String,
     /// Its length.
     pub words: usize,
+    /// The text itself.
+    pub running: Arc<RunningText>,
     /// Its part of ΣVᵀ: a row for each dimension and a column for each passage.
     pub coordinates: Dense<f64>,
 }
@@ -156,8 +160,7 @@ fn identify(
         RunningText::new(&Vec::from_iter(documents), &Analyzer::new(words, language), &pipeline.monitor)
     };
     let running: Vec<RunningText> = places.into_par_iter().zip(&sides).map(join).collect::<Result<_>>()?;
-    let words: Vec<usize> = running.iter().map(RunningText::words).collect();
-    if let Some(empty) = words.iter().position(|&words| words == 0) {
+    if let Some(empty) = running.iter().position(|text| text.words() == 0) {
         let (language, origin) = &sides[empty];
         return Err(Error::in_file(origin, format!("the {language} side has no words")));
     }
@@ -192,18 +195,24 @@ fn identify(
     }
 
     let passages = aligned.unwrap_or_else(|| passages::cut(&running));
-    // The spaces need more memory than anything else, so the tokens make room for them.
-    drop(running);
     let passages = Corpus::new(sides.clone(), passages.into_iter().map(Ok));
     let coordinates = mates::coordinates(passages, pipeline, options.spaces)?;
     for Comparison { source, target, mates, .. } in &mut comparisons {
         *mates = mates::correlate(&coordinates[*source], &coordinates[*target]);
     }
 
-    let texts = sides.iter().zip(words).zip(coordinates).map(|(((language, origin), words), coordinates)| {
-        let shared = sides.iter().filter(|side| side.0 == *language).count() > 1;
-        let name = if shared { format!("{language}={origin}") } else { language.clone() };
-        ComparedText { name, language: language.clone(), origin: origin.clone(), words, coordinates }
-    });
+    let texts =
+        sides.iter().zip(running).zip(coordinates).map(|(((language, origin), running), coordinates)| {
+            let shared = sides.iter().filter(|side| side.0 == *language).count() > 1;
+            let name = if shared { format!("{language}={origin}") } else { language.clone() };
+            ComparedText {
+                name,
+                language: language.clone(),
+                origin: origin.clone(),
+                words: running.words(),
+                running: Arc::new(running),
+                coordinates,
+            }
+        });
     Ok(Identification { options, texts: texts.collect(), comparisons })
 }

@@ -64,6 +64,17 @@ pub struct Judgement {
     pub closeness: Option<Closeness>,
     /// The stretches that correspond, in the source's order.
     pub spans: Vec<Span>,
+    /// The sentences that correspond, where there is a closeness.
+    pub matches: Vec<Match>,
+}
+
+/// A few sentences of the source, and their translation.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Match {
+    /// Their tokens, in the source and in the target.
+    pub tokens: [Range<usize>; 2],
+    /// That exactly these sentences translate each other.
+    pub probability: f32,
 }
 
 /// Judges two texts at the significance level `alpha`; `seed` draws the decoys.
@@ -85,6 +96,7 @@ pub fn judge(
         untranslated: 0.0,
         closeness: None,
         spans: Vec::new(),
+        matches: Vec::new(),
     };
     if words < FEWEST_WORDS {
         return Ok(judgement);
@@ -111,8 +123,13 @@ pub fn judge(
         extents = line;
     } else {
         judgement.closeness = Some(Closeness::new([&pair.sentences[0], &pair.sentences[1]], &beads));
+        let as_match =
+            |bead: Bead| Match { tokens: pair.tokens(bead.sentences), probability: bead.probability };
+        judgement.matches = beads.into_iter().map(as_match).collect();
     }
     if pair.swapped {
+        judgement.matches.iter_mut().for_each(|found| found.tokens.reverse());
+        judgement.matches.sort_by_key(|found| found.tokens[0].start);
         extents.iter_mut().for_each(|extent| extent.reverse());
     }
     judgement.spans = Span::merge([source, target], extents);
