@@ -15,6 +15,13 @@ pub fn of_words(vocabulary: &Vocabulary) -> Vec<f32> {
     vocabulary.iter().map(letters).collect()
 }
 
+/// The length of a few sentences with so many `letters`, on a scale where a translation is about as far from its
+/// source whatever their size. The offset allows for short sentences, which vary more in proportion.
+#[inline]
+pub fn log_length(letters: f32) -> f32 {
+    (letters + 25.0).ln()
+}
+
 /// The size of a text.
 #[derive(Clone, Copy, Debug)]
 pub struct Length {
@@ -45,7 +52,8 @@ impl LengthModel {
         Self { spread: spread.max(0.25), ..unit }
     }
 
-    /// 1 at the expected length, falling slowly: a translation may lack a paragraph.
+    /// 1 at the expected length, falling slowly: a translation may lack a paragraph. The steeper law that
+    /// sentences follow lowers the F1 of `pair` in its worst language from 0.97 to 0.95.
     #[inline]
     pub fn agreement(&self, pair: [Length; 2]) -> f32 {
         1.0 / (1.0 + self.deviation(pair).powi(2) / 4.0).sqrt().sqrt()

@@ -3,6 +3,8 @@
 
 use std::ops::Range;
 
+use crosslsa_text::length;
+
 use super::boundary::{Boundary, TRAITS, VALUES};
 use super::side::Side;
 use super::{Bead, Parameters};
@@ -69,7 +71,7 @@ impl Proportions {
         let share = count / (count + weight * parameters.ratio_weight);
         updated.ratio = self.ratio.powf(1.0 - share) * ((target / source) as f32).powf(share);
         let distance = |&[source, target]: &[f32; 2]| {
-            (updated.log_length(0, source, parameters) - updated.log_length(1, target, parameters)).abs()
+            (updated.log_length(0, source) - updated.log_length(1, target)).abs()
         };
         updated.spread =
             (weight * self.spread + lengths.iter().map(distance).sum::<f32>()) / (weight + count);
@@ -82,10 +84,10 @@ impl Proportions {
         self.shapes[a][b].ln()
     }
 
-    /// Lengths on one scale, on which a translation is about as far from its source whatever their size.
-    pub fn log_length(&self, side: usize, letters: f32, parameters: &Parameters) -> f32 {
+    /// The [`length::log_length`] of either side, on one scale.
+    pub fn log_length(&self, side: usize, letters: f32) -> f32 {
         let scale = if side == 0 { self.ratio.sqrt() } else { self.ratio.sqrt().recip() };
-        (letters * scale + parameters.length_offset).ln()
+        length::log_length(letters * scale)
     }
 }
 

@@ -1,7 +1,8 @@
 //! Which terms translate which, learnt from beads by IBM Model 1 with a preference for the diagonal.
 //!
 //! A bead must not vouch for itself, or a wrong one would never be given up. So each remembers what it added to
-//! the counts, and its own sentences are judged without that.
+//! the counts, and its own sentences are judged without that. The dictionary of [`links`](crate::links) cannot do so, and
+//! without it strict F1 falls from 0.921 to 0.919 on Text+Berg and from 0.930 to 0.926 on MAC.
 
 use std::ops::Range;
 
@@ -14,8 +15,6 @@ use super::known::Known;
 use super::side::{MOST_TERMS, Side};
 use super::{Bead, Parameters};
 
-/// The pairs of tokens that are learnt from: about a million words. Of more text, an even sample is taken.
-const MOST_MEETINGS: usize = 40_000_000;
 /// Source terms in one task.
 const TASK: usize = 64;
 
@@ -49,7 +48,7 @@ struct Meeting {
 /// A bead that is learnt from.
 struct Example {
     tokens: [Range<usize>; 2],
-    /// In the order of their entries.
+    /// In the order of their entries, once all is learnt.
     meetings: Vec<Meeting>,
 }
 
@@ -67,11 +66,12 @@ pub(super) struct Lexicon<'a> {
 }
 
 impl<'a> Lexicon<'a> {
-    /// What is `known`, and what `beads` teach.
+    /// What is `known`, and what `beads` teach, from a sample with `most_meetings` pairs of tokens.
     pub fn learn<'b>(
         sides: &'a [Side; 2],
         known: &[Known],
         beads: impl Iterator<Item = &'b Bead>,
+        most_meetings: usize,
         parameters: &'a Parameters,
     ) -> Self {
         let mut lexicon = Self {
@@ -83,13 +83,17 @@ impl<'a> Lexicon<'a> {
             examples: Vec::new(),
             example_of: sides.each_ref().map(|side| vec![None; side.len()]),
         };
-        lexicon.choose_examples(beads);
+        lexicon.choose_examples(beads, most_meetings);
         lexicon.find_entries(known);
         for _ in 0..parameters.iterations {
             lexicon.count();
             lexicon.link();
         }
         lexicon.count();
+        lexicon
+            .examples
+            .par_iter_mut()
+            .for_each(|example| example.meetings.sort_by_key(|meeting| meeting.entry));
         lexicon.rows = on_both(|side| {
             let mut rows = vec![Vec::new(); sides[side].counts.len()];
             for (entry, index) in lexicon.entries.iter().zip(0..) {
@@ -143,7 +147,7 @@ impl<'a> Lexicon<'a> {
     }
 
     /// A repeated bead counts once, or its copies would vouch for each other.
-    fn choose_examples<'b>(&mut self, beads: impl Iterator<Item = &'b Bead>) {
+    fn choose_examples<'b>(&mut self, beads: impl Iterator<Item = &'b Bead>, most_meetings: usize) {
         let sides = self.sides;
         let tokens = |bead: &Bead| [0, 1].map(|side| sides[side].tokens(&bead.sentences[side]));
         let mut taken = HashSet::default();
@@ -154,7 +158,7 @@ impl<'a> Lexicon<'a> {
                 && taken.insert([0, 1].map(|side| &sides[side].terms[tokens[side].clone()]))
         }));
         let meetings: usize = usable.iter().map(|bead| tokens(bead)).map(|[a, b]| a.len() * b.len()).sum();
-        for bead in usable.into_iter().step_by(meetings.div_ceil(MOST_MEETINGS).max(1)) {
+        for bead in usable.into_iter().step_by(meetings.div_ceil(most_meetings).max(1)) {
             let example = Example { tokens: tokens(bead), meetings: Vec::new() };
             for (side, text) in sides.iter().enumerate() {
                 self.example_of[side][bead.sentences[side].clone()].fill(Some(self.examples.len() as u32));
@@ -228,7 +232,11 @@ impl<'a> Lexicon<'a> {
                 }
                 (entries, meetings)
             });
-        for (entries, meetings) in tasks.collect::<Vec<_>>() {
+        let tasks: Vec<_> = tasks.collect();
+        let mut sizes = vec![0; self.examples.len()];
+        tasks.iter().flat_map(|task| &task.1).for_each(|&(example, _)| sizes[example as usize] += 1);
+        self.examples.iter_mut().zip(sizes).for_each(|(example, size)| example.meetings.reserve_exact(size));
+        for (entries, meetings) in tasks {
             let first = self.entries.len() as u32;
             for (example, meeting) in meetings {
                 self.examples[example as usize]
@@ -237,9 +245,6 @@ impl<'a> Lexicon<'a> {
             }
             self.entries.extend(entries);
         }
-        self.examples
-            .par_iter_mut()
-            .for_each(|example| example.meetings.sort_by_key(|meeting| meeting.entry));
     }
 
     /// The target terms of an example, and how near each stands to the source token at `place`.

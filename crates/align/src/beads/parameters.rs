@@ -9,6 +9,8 @@ pub struct Parameters {
     pub rounds: usize,
     /// They stop sooner once no more than this share of the beads is new.
     pub settled: f32,
+    /// They also stop once firm beads hold more than this share of the sentences of each side.
+    pub enough: f32,
     /// The significance level at which a rough chain of beads is followed.
     pub alpha: f64,
     /// A bead this probable guides the next round.
@@ -30,6 +32,10 @@ pub struct Parameters {
     pub smoothing: f32,
     /// A bead this probable is learnt from.
     pub least_example: f32,
+    /// The pairs of tokens that are learnt from: about 40 for each word. Of more text, an even sample is taken.
+    pub most_meetings: usize,
+    /// The same in the first round, whose lexicon only has to find the course.
+    pub first_meetings: usize,
     /// Two terms must meet this many times as often as by chance to be considered.
     pub least_lift: f32,
     /// The steps of expectation maximisation.
@@ -67,8 +73,6 @@ pub struct Parameters {
     pub corpus_weight: f32,
     /// and the share of that which holds for the ratio of lengths.
     pub ratio_weight: f32,
-    /// Added to a length before its logarithm is taken: short sentences vary more in proportion.
-    pub length_offset: f32,
     /// Added to the score of an omitted sentence.
     pub omission: f32,
     /// Taken from that score for each deviation by which the sentence is long.
@@ -103,6 +107,7 @@ impl Default for Parameters {
         Self {
             rounds: 5,
             settled: 0.03,
+            enough: 1.0,
             alpha: 0.01,
             firm: 0.7,
             margin: 3,
@@ -113,6 +118,8 @@ impl Default for Parameters {
             kept_sound: 0.25,
             smoothing: 1.5,
             least_example: 0.3,
+            most_meetings: 40_000_000,
+            first_meetings: 600_000,
             least_lift: 1.2,
             iterations: 3,
             least_link: 0.01,
@@ -131,7 +138,6 @@ impl Default for Parameters {
             guess_weight: 30.0,
             corpus_weight: 50.0,
             ratio_weight: 0.2,
-            length_offset: 25.0,
             omission: -1.0,
             omitted_length: 1.0,
             joins: 0.6,

@@ -76,6 +76,9 @@ impl<'a> Rounds<'a> {
             let found: Vec<Vec<Bead>> = found.collect::<Result<_>>()?;
             let change = new_share(&beads, &found);
             beads = found;
+            if self.firm_share(&beads) > parameters.enough {
+                break;
+            }
             if round > 0 && (change <= parameters.settled || !beads.iter().flatten().any(Bead::is_pair)) {
                 break;
             }
@@ -133,11 +136,23 @@ impl<'a> Rounds<'a> {
         monitor.step("learning", 0, None)?;
         let sides = &self.sides;
         let guess = Proportions::guess(self.ratio(&[0..sides[0].len(), 0..sides[1].len()]), parameters);
+        let meetings = if beads.is_empty() { parameters.first_meetings } else { parameters.most_meetings };
         Ok(Learnt {
-            lexicon: Lexicon::learn(sides, &self.known, examples.iter().flatten(), parameters),
+            lexicon: Lexicon::learn(sides, &self.known, examples.iter().flatten(), meetings, parameters),
             boundaries: Boundaries::learn(beads.iter().flatten(), sides, parameters),
             proportions: guess.updated(parameters.guess_weight, beads, sides, parameters),
         })
+    }
+
+    /// The share of the sentences that are in firm pairs, on the side where it is less.
+    fn firm_share(&self, beads: &[Vec<Bead>]) -> f32 {
+        let firm =
+            beads.iter().flatten().filter(|bead| bead.is_pair() && bead.probability >= self.parameters.firm);
+        let [source, target] = [0, 1].map(|side| {
+            firm.clone().map(|bead| bead.sentences[side].len()).sum::<usize>() as f32
+                / self.sides[side].len() as f32
+        });
+        source.min(target)
     }
 
     /// How much longer the second of two runs of sentences is. Lengths so unlike are those of a part and a whole.

@@ -26,15 +26,13 @@ impl<'a> Beliefs<'a> {
         parameters: &'a Parameters,
     ) -> Self {
         let chance = [0, 1].map(|side| {
-            Chance::new(sentences[side].clone(), |run| {
-                proportions.log_length(side, sides[side].length(run), parameters)
-            })
+            Chance::new(sentences[side].clone(), |run| proportions.log_length(side, sides[side].length(run)))
         });
         Self { sides, parameters, boundaries, proportions, chance }
     }
 
     fn run(&self, side: usize, sentences: &Range<usize>) -> Run {
-        let length = self.proportions.log_length(side, self.sides[side].length(sentences), self.parameters);
+        let length = self.proportions.log_length(side, self.sides[side].length(sentences));
         let (density, z) = self.chance[side].density(sentences.len(), length);
         let boundaries = self.boundaries.run(side, &self.sides[side].boundaries[sentences.clone()]);
         Run { length, score: boundaries - 0.5 * density, z }

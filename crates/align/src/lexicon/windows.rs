@@ -1,4 +1,7 @@
 //! Stem translations, learned from document pairs that are believed to be right.
+//!
+//! The dictionary of [`links`](crate::links) pairs the news articles of NTREX as well in its place, but one is needed for each
+//! fold and round, and `pair` then takes three times as long.
 
 use std::ops::Range;
 

@@ -52,7 +52,7 @@ impl Stems {
 }
 
 /// Whether `longer` looks like `base` with affixes: it holds seven tenths of `base`, and three letters or
-/// more, in one piece.
+/// more, in one piece. With equal stems in its place, `words` falls from 0.41 to 0.39 on Russian news.
 pub fn is_form_of(longer: &[char], base: &[char]) -> bool {
     let core = (7 * base.len()).div_ceil(10).max(3);
     base.len() < longer.len()
@@ -61,7 +61,8 @@ pub fn is_form_of(longer: &[char], base: &[char]) -> bool {
             .any(|part| longer.windows(core).any(|other| part[0] == other[0] && part == other))
 }
 
-/// The index of `word` in a sorted list, or else that of a neighbour which seems to be a form of it.
+/// The index of `word` in a sorted list, or else that of a neighbour which seems to be a form of it. Equal stems
+/// take in compounds too, which costs `concepts` 0.006.
 pub fn nearest_form<'a>(word: &str, count: usize, entry: impl Fn(usize) -> &'a str) -> Option<usize> {
     let place = |word: &str| bisect(0..count, |index| entry(index) < word);
     let low = place(word);

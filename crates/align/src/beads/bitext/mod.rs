@@ -20,6 +20,8 @@ use super::{Bead, Parameters, rough};
 const SHORTEST_NAME: f32 = 5.0;
 /// The rounds of alignment. More would mend single beads, which changes no measure of the whole.
 const ROUNDS: usize = 2;
+/// One is enough if it leaves so little without a firm counterpart.
+const ENOUGH: f32 = 0.9;
 
 /// Two texts cut into sentences. Probes come from the one with fewer, which is put first, so that the
 /// order in which they are given changes nothing.
@@ -85,6 +87,7 @@ impl<'a> Bitext<'a> {
     pub fn align(&self, rough: Vec<Bead>, monitor: &Monitor) -> Result<Vec<Bead>> {
         let parameters = Parameters {
             rounds: if rough.is_empty() { 2 * ROUNDS } else { ROUNDS },
+            enough: ENOUGH,
             ..Parameters::default()
         };
         let sides = on_both(|side| self.side(side, &parameters));

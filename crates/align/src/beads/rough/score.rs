@@ -6,6 +6,7 @@
 use std::ops::{Index, Range};
 
 use crosslsa_core::Sparse;
+use crosslsa_text::length::log_length;
 use crosslsa_text::repeats::Role;
 use crosslsa_text::rows::entries;
 use pulp::{Scalar, Simd};
@@ -27,8 +28,6 @@ pub(super) const SHAPES: [Shape; 6] = [
 pub(super) const ENDINGS: usize = 3;
 /// The score of a sentence that has no counterpart.
 pub(super) const SKIP: f32 = -2.0;
-/// Added to a length before its logarithm is taken: short sentences vary more in proportion.
-const LENGTH_OFFSET: f32 = 25.0;
 /// The scale of the Laplace distribution of a translation's log length about its source's.
 const LENGTH_SPREAD: f32 = 0.1;
 /// Every sentence that is no evidence is given this length and rarity. So any two score a little below 0, but
@@ -218,10 +217,6 @@ impl Sequence<'_> {
         let ending = usize::from(self.endings[place]);
         self.features.ending_gain[ending].min(other.features.ending_gain[ending])
     }
-}
-
-fn log_length(letters: f32) -> f32 {
-    (letters + LENGTH_OFFSET).ln()
 }
 
 /// How unlikely chance is to match a log length: −ln of the mean of exp(−|difference| / spread).
