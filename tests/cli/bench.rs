@@ -75,11 +75,21 @@ fn dense_graph_and_centred_matrices_are_scored_at_full_precision_too() {
 }
 
 #[test]
-fn the_results_of_the_first_release_open() {
+fn the_results_of_the_first_release_open_whole() {
     let sandbox = Sandbox::new();
     sandbox.write("old/results.json", include_str!("../fixtures/results-1.json"));
-    sandbox.run("bench report old/results.json -o site");
-    assert_eq!(column(&sandbox.rows("bench compare old old"), "case").len(), 2);
+    let rows = sandbox.rows("bench report old/results.json -o site");
+    assert_eq!(column(&rows, "status"), ["ok", "skipped", "ok", "ok", "ok"]);
+    let old = read_json(&sandbox, "old/results.json");
+    assert_eq!(read_json(&sandbox, "site/results.json"), old);
+
+    // Its plan still runs, and gives cases and figures of the same names.
+    sandbox.write("plan.toml", old["plan"].as_str().unwrap());
+    let again = sandbox.rows("bench plan.toml -o new --threads 2");
+    assert_eq!(column(&again, "metric"), column(&rows, "metric"));
+    let names = |results: &Value| Vec::from_iter((0..5).map(|case| results["cases"][case]["name"].clone()));
+    assert_eq!(names(&read_json(&sandbox, "new/results.json")), names(&old));
+    assert_eq!(sandbox.rows("bench compare old site").len(), 5);
 }
 
 #[test]
@@ -237,6 +247,36 @@ fn every_evaluator_ranks_weightings_on_shared_spaces() {
 }
 
 #[test]
+fn a_star_runs_every_evaluator_that_the_data_has_inputs_for() {
+    let plan = r#"
+        data.generated.text = { documents = 120, sentences = 4, vocabulary = 300 }
+        data.demo = { corpus = ["en=en.txt", "id=id.txt"], files.dictionary = ["dictionary.tsv"] }
+        [[experiment]]
+        stage = "eval"
+        evaluator = "*"
+        rank = [30, 60]"#;
+    let sandbox = Sandbox::with_demo();
+    let rows = sandbox
+        .write("dictionary.tsv", "water\tair\n")
+        .write("plan.toml", plan)
+        .rows("bench plan.toml -o out");
+    let (generated, demo): (Vec<_>, Vec<_>) = rows.iter().partition(|row| row["data"] == "generated");
+    assert!(generated.iter().all(|row| row["status"] == "ok"), "{generated:?}");
+    for task in ["align", "links", "identify"] {
+        let runs = Vec::from_iter(generated.iter().filter(|row| row["task"] == task));
+        // Only `identify` takes a rank.
+        assert_eq!(runs.len(), if task == "identify" { 2 } else { 1 });
+        assert!(runs[0]["score"].parse::<f64>().unwrap() > 0.7, "{runs:?}");
+    }
+    let outcome = |task: &str| demo.iter().find(|row| row["task"] == task).unwrap();
+    assert_eq!([&outcome("words")["status"], &outcome("align")["status"]], ["ok", "skipped"]);
+    assert!(outcome("align")["reason"].contains("files.beads"));
+
+    sandbox.write("plan.toml", plan.replace('*', "align"));
+    sandbox.fails("bench plan.toml -o out", &["plan.toml, line 4", "has no `beads`"]);
+}
+
+#[test]
 fn the_shipped_plans_are_valid() {
     use crosslsa::bench::{Plan, Program};
 
@@ -245,13 +285,7 @@ fn the_shipped_plans_are_valid() {
         let line = ["crosslsa"].into_iter().chain(words.iter().map(String::as_str));
         <crosslsa_cli::Cli as clap::Parser>::try_parse_from(line).map(drop).map_err(crosslsa::Error::invalid)
     };
-    let program = Program {
-        path: "crosslsa".into(),
-        plugins: Vec::new(),
-        seed: 0,
-        check,
-        evaluation: crosslsa_cli::commands::bench::evaluation,
-    };
+    let program = Program { path: "crosslsa".into(), plugins: Vec::new(), seed: 0, check };
     let mut plans = vec![Plan::built_in(engine.bench_host(), &program).unwrap()];
     for entry in std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/benches")).unwrap() {
         let path = entry.unwrap().path();

@@ -5,6 +5,8 @@ import json
 import subprocess
 import sys
 import tomllib
+import venv
+from importlib.metadata import version
 from importlib.util import find_spec
 
 import jsonschema
@@ -14,7 +16,6 @@ import scipy.io
 import scipy.sparse
 from conftest import BINARY, ROOT
 
-PEERS = ROOT / "benches/peers.py"
 NAMES = ["arpack", "propack", "scikit-learn", "gensim"]
 MARKUP = "=<img src=x onerror=alert(1)>|"
 
@@ -44,17 +45,13 @@ def bench(crosslsa, tmp_path, plan, output="out"):
     return json.loads((tmp_path / output / "results.json").read_text("utf-8"))
 
 
-def solvers(commands):
-    return "[solvers]\n" + "".join(f"{name} = {json.dumps(words)}\n" for name, words in commands.items())
-
-
 @pytest.mark.parametrize("transpose", ["false", "true"])
 def test_every_adapter_reaches_the_tolerance(crosslsa, tmp_path, transpose):
     plan = f"""
         repeats = 1
         enough_seconds = 0.001
         data.text = {{ text = {{ documents = 100 }}, transpose = {transpose} }}
-        {solvers({name: [sys.executable, str(PEERS), name] for name in NAMES})}
+        python = {json.dumps(sys.executable)}
         [[experiment]]
         backend = {json.dumps(NAMES)}
         rank = 10
@@ -62,6 +59,32 @@ def test_every_adapter_reaches_the_tolerance(crosslsa, tmp_path, transpose):
         threads = 1"""
     cases = bench(crosslsa, tmp_path, plan)["cases"]
     assert [(case["backend"], case["status"]) for case in cases] == [(name, "ok") for name in NAMES]
+    assert cases[0]["version"] == f"scipy {version('scipy')}"
+    # On one thread, the processor time cannot pass the wall time by more than the clocks' steps.
+    assert all(0 < case["cpu_seconds"] < case["seconds"] + 0.02 for case in cases)
+
+
+MARKET_SOLVER = """
+import sys, numpy, scipy.io, scipy.sparse
+path, directory, rank = *sys.argv[1:3], int(sys.argv[3])
+u, s, vt = numpy.linalg.svd(scipy.sparse.coo_array(scipy.io.mmread(path)).toarray())
+for name, factor in [("u", u[:, :rank]), ("s", s[:rank, None]), ("v", vt[:rank].T)]:
+    scipy.io.mmwrite(f"{directory}/{name}.mtx", factor)
+print('{"seconds": 1}')
+"""
+
+
+def test_a_solver_may_read_and_write_matrix_market(crosslsa, tmp_path):
+    plan = f"""
+        enough_seconds = 0.001
+        data.dense.dense = {{ rows = 9, columns = 6 }}
+        data.sparse.spectrum = {{ rows = 20, columns = 30, entries = 100 }}
+        solvers.mine = {{ command = {json.dumps([sys.executable, "-c", MARKET_SOLVER])}, matrix = "mtx" }}
+        [[experiment]]
+        backend = "mine"
+        rank = 3
+        tolerance = 0"""
+    assert [case["reason"] or case["status"] for case in bench(crosslsa, tmp_path, plan)["cases"]] == ["ok"] * 2
 
 
 @pytest.mark.parametrize("center", ["false", "true"])
@@ -74,7 +97,7 @@ def test_the_adapters_take_dense_and_centred_matrices_at_full_precision(crosslsa
         repeats = 1
         enough_seconds = 0.001
         data.a = {{ {data}, center = {center} }}
-        {solvers({name: [sys.executable, str(PEERS), name] for name in names})}
+        python = {json.dumps(sys.executable)}
         [[experiment]]
         backend = {json.dumps(names)}
         rank = 3
@@ -86,9 +109,10 @@ def test_the_adapters_take_dense_and_centred_matrices_at_full_precision(crosslsa
 
 
 def test_an_adapter_without_its_packages_is_skipped(crosslsa, tmp_path):
-    plan = f"""
+    venv.create(tmp_path / "bare")
+    plan = """
         data.mesh.mesh.side = 4
-        {solvers({"arpack": [sys.executable, "-I", "-S", str(PEERS), "arpack"]})}
+        python = "bare/bin/python"
         [[experiment]]
         backend = ["arpack", "auto"]
         rank = 2"""

@@ -1,6 +1,6 @@
 //! One thing to measure: a stage, its data, and a value on each axis that bears on it.
 
-use crosslsa_core::{Rank, Spec};
+use crosslsa_core::{Rank, Shape, Spec};
 use serde::{Deserialize, Serialize};
 
 /// The name that a plan gives to the backend that crosslsa chooses by itself.
@@ -42,14 +42,15 @@ pub(crate) enum Axis {
     Tolerance,
     Threads,
     Program,
+    Seed,
 }
 
 impl Axis {
-    pub const ALL: [Self; 12] = {
+    pub const ALL: [Self; 13] = {
         use Axis::*;
         [
             Stage, Data, Task, Tokenizer, Stopwords, MinDf, Weighting, Backend, Rank, Tolerance, Threads,
-            Program,
+            Program, Seed,
         ]
     };
 
@@ -67,6 +68,7 @@ impl Axis {
             "tolerance",
             "threads",
             "program",
+            "seed",
         ][self as usize]
     }
 }
@@ -82,7 +84,9 @@ impl Stage {
             Axis::Task => matches!(self, Self::Eval | Self::Command),
             Axis::Program => self == Self::Command,
             Axis::Weighting => self != Self::Count,
-            Axis::Backend | Axis::Rank | Axis::Tolerance => !matches!(self, Self::Count | Self::Weigh),
+            Axis::Backend | Axis::Rank | Axis::Tolerance | Axis::Seed => {
+                !matches!(self, Self::Count | Self::Weigh)
+            }
             _ => true,
         }
     }
@@ -127,6 +131,9 @@ pub struct Case {
     /// `crosslsa`, or the plan's name for another program that takes the same command line.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub program: Option<String>,
+    /// The seed, in place of the run's.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub seed: Option<u64>,
 }
 
 impl Case {
@@ -149,6 +156,7 @@ impl Case {
             Axis::Tolerance => self.tolerance.map(|tolerance| format!("{tolerance:e}")),
             Axis::Threads => Some(self.threads.to_string()),
             Axis::Program => self.program.clone(),
+            Axis::Seed => self.seed.map(|seed| seed.to_string()),
         }
     }
 
@@ -158,7 +166,7 @@ impl Case {
         Some(match axis {
             Axis::Rank => format!("k={value}"),
             Axis::Tolerance => format!("tol={value}"),
-            Axis::Stopwords | Axis::MinDf | Axis::Threads => format!("{}={value}", axis.name()),
+            Axis::Stopwords | Axis::MinDf | Axis::Threads | Axis::Seed => format!("{}={value}", axis.name()),
             _ => value,
         })
     }
@@ -166,6 +174,11 @@ impl Case {
     /// A text that two cases share exactly if they differ on no axis but the `ignored` ones.
     pub(crate) fn key(&self, ignored: &[Axis]) -> String {
         format!("{:?}", Axis::ALL.map(|axis| self.value(axis).filter(|_| !ignored.contains(&axis))))
+    }
+
+    /// The number of triplets that this case asks of a matrix.
+    pub(crate) fn triplets(&self, shape: Shape) -> usize {
+        self.rank.map_or(1, |rank| rank.of(shape.short()))
     }
 
     /// The backend, unless the choice is left to crosslsa.

@@ -42,6 +42,9 @@ pub fn compare(old: &Results, new: &Results, margin: f64, monitor: &Monitor) -> 
         monitor.notice(format!("the machines differ: {} and {}", old.machine, new.machine));
     }
     for (which, results) in [("old", old), ("new", new)] {
+        if let Some(doubt) = results.doubt() {
+            monitor.notice(format!("the times of the {which} run are doubtful: {doubt}"));
+        }
         if let alone @ 1.. = results.cases.len().saturating_sub(shared.len()) {
             monitor.notice(format!("{alone} cases are only in the {which} run"));
         }
@@ -101,13 +104,14 @@ fn is_slower(old: &Record, new: &Record, margin: f64) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::results::Usage;
     use crate::{Accuracy, Case, Figure};
 
     fn record(samples: [f64; 3], error: f64, score: f64) -> Record {
         let mut record = Record::new(Case { tolerance: Some(1e-3), ..Case::default() }, false);
-        samples.into_iter().for_each(|seconds| record.add_sample(seconds, 0));
+        samples.into_iter().for_each(|seconds| record.add_sample(Usage { seconds, ..Usage::default() }));
         record.accuracy = Some(Accuracy { error, residual: 0.0, orthogonality: 0.0, value_error: 0.0 });
-        record.figures = vec![Figure { name: "mrr".to_owned(), value: score }];
+        record.figures = vec![Figure { name: "mrr".to_owned(), value: score, interval: None }];
         record
     }
 

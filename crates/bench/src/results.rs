@@ -6,7 +6,10 @@ use crosslsa_core::{Error, Result};
 use crosslsa_corpus::Text;
 use serde::{Deserialize, Serialize};
 
-use crate::{Accuracy, Case, Machine};
+use crate::{Accuracy, Case, Figure, Machine, Status};
+
+/// The load that the harness and an idle system may add to that of the cases.
+const SPARE_LOAD: f64 = 0.5;
 
 /// One run of a plan.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -23,35 +26,12 @@ pub struct Results {
     pub commit: Option<String>,
     /// What it ran on.
     pub machine: Machine,
-    /// The seed of every solver and command.
+    /// The seed of the cases that have none of their own.
     pub seed: u64,
     /// The plan's text.
     pub plan: String,
     /// One for each case of the plan.
     pub cases: Vec<Record>,
-}
-
-/// How a case ended. Only `Ok` counts as a result.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum Status {
-    /// Measured, and as accurate as was asked.
-    #[default]
-    Ok,
-    /// The factors are sound, but miss the tolerance.
-    Inaccurate,
-    /// The factors are not those of the matrix.
-    Wrong,
-    /// It ended with an error.
-    Failed,
-    /// It was ended by a signal.
-    Crashed,
-    /// It passed the time limit.
-    Timeout,
-    /// It passed the memory limit.
-    OutOfMemory,
-    /// Its solver or its data is not on this machine, or the rank does not fit the matrix.
-    Skipped,
 }
 
 /// What was measured of one case.
@@ -74,12 +54,24 @@ pub struct Record {
     pub spread: Option<f64>,
     /// The seconds of each timed run.
     pub samples: Vec<f64>,
+    /// The median of the processor times.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub cpu_seconds: Option<f64>,
+    /// The processor time of each timed run: user and system, on all threads.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub cpu_samples: Vec<f64>,
+    /// The machine's highest one-minute load average at the end of a timed run.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub load: Option<f64>,
     /// The most resident memory of the whole process, in any timed run.
     pub peak_bytes: Option<u64>,
     /// Products of a vector with A or Aᵀ, by the solver's own count.
     pub products: Option<u64>,
     /// The solver's account of its settings; for `auto`, the backend that was chosen.
     pub setting: Option<String>,
+    /// What an outside solver gave as its version.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub version: Option<String>,
     /// The harness's scores of the factors.
     pub accuracy: Option<Accuracy>,
     /// The warm-up runs of a solver, by rising effort. The last effort is the one timed.
@@ -107,46 +99,22 @@ pub struct Attempt {
     pub error: Option<f64>,
 }
 
-/// One score of a task. Higher is better.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Figure {
-    /// Such as `precision@1`.
-    pub name: String,
-    /// Its value.
-    pub value: f64,
+/// What one run took.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Usage {
+    pub seconds: f64,
+    pub cpu_seconds: f64,
+    pub peak_bytes: u64,
+    /// The machine's one-minute load average when it ended.
+    pub load: f64,
 }
 
-impl Figure {
-    /// The figures in what a command printed as TSV: an evaluator's metrics, without the counts that follow
-    /// them, or else the fractional numbers of the first row.
-    pub(crate) fn parse(table: &str) -> Vec<Self> {
-        let mut rows = table.lines().map(|line| line.split('\t').collect::<Vec<_>>());
-        let figure = |name: String, value: &str| {
-            let value = value
-                .parse()
-                .ok()
-                .filter(|number: &f64| number.is_finite() && value.parse::<u64>().is_err())?;
-            Some(Self { name, value })
-        };
-        let header = rows.next().unwrap_or_default();
-        if !header.ends_with(&["metric", "at", "value"]) {
-            let cells = header.iter().zip(rows.next().unwrap_or_default());
-            return cells.filter_map(|(&name, value)| figure(name.to_owned(), value)).collect();
-        }
-        rows.filter_map(|row| match &row[..] {
-            [name @ .., "", value] => figure(name.join(" "), value),
-            [name @ .., at, value] => figure(format!("{}@{at}", name.join(" ")), value),
-            _ => None,
-        })
-        .collect()
-    }
-}
-
-impl Status {
-    pub(crate) fn name(self) -> &'static str {
-        ["ok", "inaccurate", "wrong", "failed", "crashed", "timeout", "out-of-memory", "skipped"]
-            [self as usize]
-    }
+/// The value that `share` of the `samples` lie below.
+fn quantile(samples: &[f64], share: f64) -> Option<f64> {
+    let mut sorted = samples.to_vec();
+    sorted.sort_by(f64::total_cmp);
+    let at = share * sorted.len().checked_sub(1)? as f64;
+    Some(sorted[at as usize] + at.fract() * (sorted[at.ceil() as usize] - sorted[at as usize]))
 }
 
 impl Record {
@@ -154,16 +122,20 @@ impl Record {
         Self { name: case.name(), case, outside, ..Self::default() }
     }
 
-    pub(crate) fn add_sample(&mut self, seconds: f64, peak_bytes: u64) {
-        self.samples.push(seconds);
-        let mut sorted = self.samples.clone();
-        sorted.sort_by(f64::total_cmp);
-        let quantile = |share: f64| {
-            let at = share * (sorted.len() - 1) as f64;
-            sorted[at as usize] + at.fract() * (sorted[at.ceil() as usize] - sorted[at as usize])
-        };
-        (self.seconds, self.spread) = (Some(quantile(0.5)), Some(quantile(0.75) - quantile(0.25)));
-        self.peak_bytes = self.peak_bytes.max(Some(peak_bytes));
+    pub(crate) fn add_sample(&mut self, usage: Usage) {
+        self.samples.push(usage.seconds);
+        self.cpu_samples.push(usage.cpu_seconds);
+        self.peak_bytes = self.peak_bytes.max(Some(usage.peak_bytes));
+        self.load = Some(usage.load.max(self.load.unwrap_or(0.0)));
+        self.summarise();
+    }
+
+    /// Sets the medians and the spread from the samples.
+    pub(crate) fn summarise(&mut self) {
+        let quartiles = quantile(&self.samples, 0.25).zip(quantile(&self.samples, 0.75));
+        self.seconds = quantile(&self.samples, 0.5);
+        self.spread = quartiles.map(|(lower, upper)| upper - lower);
+        self.cpu_seconds = quantile(&self.cpu_samples, 0.5);
     }
 
     /// The median time, if the case counts.
@@ -175,8 +147,9 @@ impl Record {
         Some(self.accuracy?.error)
     }
 
-    pub(crate) fn mebibytes(&self) -> Option<f64> {
-        Some(self.peak_bytes? as f64 / f64::from(1 << 20))
+    /// The peak memory, rounded up as every table and chart shows it.
+    pub(crate) fn mebibytes(&self) -> Option<u64> {
+        Some(self.peak_bytes?.div_ceil(1 << 20))
     }
 }
 
@@ -209,10 +182,17 @@ impl Results {
         }
     }
 
-    /// When, what and where, in a sentence.
-    pub(crate) fn provenance(&self) -> String {
-        let commit = self.commit.as_ref().map(|commit| format!(" at {commit}")).unwrap_or_default();
-        format!("crosslsa {}{commit}, {}, on {}.", self.crosslsa, self.started, self.machine)
+    /// The highest load during any case, if the run recorded it.
+    pub(crate) fn load(&self) -> Option<f64> {
+        self.cases.iter().filter_map(|record| record.load).reduce(f64::max)
+    }
+
+    /// Says why its times are doubtful, if the load was more than the machine's cores or its own threads explain.
+    pub fn doubt(&self) -> Option<String> {
+        let cores = self.machine.cores;
+        let own = self.cases.iter().map(|record| record.case.threads).fold(cores, usize::max);
+        let load = self.load().filter(|&load| load > own as f64 + SPARE_LOAD)?;
+        Some(format!("the load reached {load:.1} on {cores} cores, so other programs competed for them"))
     }
 }
 
@@ -223,18 +203,9 @@ mod tests {
     #[test]
     fn the_median_and_the_spread_ignore_an_outlier() {
         let mut record = Record::default();
-        [3.0, 90.0, 1.0, 4.0, 2.0].into_iter().for_each(|seconds| record.add_sample(seconds, seconds as u64));
+        for seconds in [3.0, 90.0, 1.0, 4.0, 2.0] {
+            record.add_sample(Usage { seconds, peak_bytes: seconds as u64, ..Usage::default() });
+        }
         assert_eq!((record.seconds, record.spread, record.peak_bytes), (Some(3.0), Some(2.0), Some(90)));
-    }
-
-    #[test]
-    fn figures_are_the_scores_and_not_the_counts() {
-        let names = |table| Figure::parse(table).into_iter().map(|figure| figure.name).collect::<Vec<_>>();
-        assert_eq!(
-            names("metric\tat\tvalue\nprecision\t1\t1.0\nmrr\t\t0.5\nused\t\t7\n"),
-            ["precision@1", "mrr"]
-        );
-        assert_eq!(names("system\tmetric\tat\tvalue\nlsa\tmrr\t3\t0.5\n"), ["lsa mrr@3"]);
-        assert_eq!(names("source\tpassages\tmax_correlation\nen\t12\t0.9\n"), ["max_correlation"]);
     }
 }

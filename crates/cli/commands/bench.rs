@@ -92,25 +92,12 @@ pub fn run(args: Args, shell: &Shell) -> Result<()> {
 fn measure(plan: Option<&Path>, output: &Path, shell: &Shell) -> Result<()> {
     let (path, plugins) = (std::env::current_exe()?, shell.flags.plugins.clone());
     let (host, program) =
-        (shell.engine.bench_host(), Program { path, plugins, seed: shell.flags.seed, check, evaluation });
+        (shell.engine.bench_host(), Program { path, plugins, seed: shell.flags.seed, check });
     let plan = match plan {
         Some(path) => Plan::read(path, host, &program)?,
         None => Plan::built_in(host, &program)?,
     };
     print(&plan.run(&program, output, host.monitor)?, output, shell)
-}
-
-/// How a plan runs `evaluator`, unless its `[commands]` say otherwise.
-pub fn evaluation(evaluator: &crosslsa::Spec) -> Option<String> {
-    let inputs = match &*evaluator.name {
-        "words" => "{space} --method lsa --dictionary {dictionary}",
-        "search" => "{space} {test} --method lsa",
-        "concepts" => "{space} {lexicons} --dictionary {dictionary} --method lsa",
-        "pair" => "{documents} --model {space} --gold {pairs}",
-        "identify" => "{cases} {pipeline}",
-        _ => return None,
-    };
-    Some(format!("eval {} {inputs} --evaluator {evaluator}", evaluator.name))
 }
 
 /// Parses a plan's command line, and keeps what a refusal says before its usage.

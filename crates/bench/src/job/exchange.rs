@@ -1,4 +1,4 @@
-//! The files that pass between the harness and a solver: a CSR matrix one way, factors the other.
+//! The files that pass between the harness and a solver: a matrix one way, factors the other.
 
 use std::fs::File;
 use std::io::{self, BufReader, Read};
@@ -6,7 +6,7 @@ use std::path::Path;
 
 use bytemuck::Pod;
 use crosslsa_core::{Dense, Error, Result, Shape, Sparse, Svd, Vectors, output};
-use crosslsa_corpus::matrix::{write_dense, write_npy};
+use crosslsa_corpus::matrix::{read_stored, write_dense, write_npy};
 use npyz::{NpyFile, Order};
 
 use super::matrix::Matrix;
@@ -29,6 +29,27 @@ pub(super) fn write_matrix(path: &Path, matrix: &Matrix) -> Result<()> {
         out.write_all(bytemuck::cast_slice(&head))?;
         out.write_all(bytemuck::cast_slice(values))?;
         (0..repeats).try_for_each(|_| out.write_all(bytemuck::cast_slice(indices)))
+    })
+}
+
+/// Writes a sparse matrix in the coordinate form and a dense one as an array, with every digit of each `f64`.
+pub(super) fn write_market(path: &Path, matrix: &Matrix) -> Result<()> {
+    let (rows, columns) = matrix.size();
+    output::write(path, |out| match matrix {
+        Matrix::Sparse(sparse) => {
+            writeln!(
+                out,
+                "%%MatrixMarket matrix coordinate real general\n{rows} {columns} {}",
+                sparse.nnz()
+            )?;
+            sparse
+                .iter()
+                .try_for_each(|(value, (row, column))| writeln!(out, "{} {} {value:e}", row + 1, column + 1))
+        }
+        Matrix::Dense(dense) => {
+            writeln!(out, "%%MatrixMarket matrix array real general\n{rows} {columns}")?;
+            dense.transposed().values().iter().try_for_each(|value| writeln!(out, "{value:e}"))
+        }
     })
 }
 
@@ -76,6 +97,20 @@ pub(super) fn write_factors(svd: &Svd, directory: &Path) -> Result<()> {
         })?;
     }
     write_values(&directory.join("s.npy"), &svd.values)
+}
+
+/// Reads the factor `name` that a solver wrote to `directory`, as `.npy` or else as `.mtx`.
+pub(super) fn read_factor(directory: &Path, name: &str) -> Result<Dense<f64>> {
+    let [npy, market] = ["npy", "mtx"].map(|extension| directory.join(name).with_extension(extension));
+    if npy.exists() || !market.exists() {
+        return read_dense(&npy);
+    }
+    Ok(match read_stored(&market)?.into() {
+        Matrix::Dense(dense) => dense,
+        Matrix::Sparse(sparse) => {
+            Dense::from_fn(sparse.rows(), sparse.cols(), |i, j| *sparse.get(i, j).unwrap_or(&0.0))
+        }
+    })
 }
 
 /// Reads an `.npy` file of `f32` or `f64`, in either order. An array of one dimension is one column.

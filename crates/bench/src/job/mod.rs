@@ -2,34 +2,24 @@
 //! harness outlives any crash and stays small.
 
 mod exchange;
+mod generated;
 mod matrix;
 mod prepare;
 mod score;
-mod work;
 
 use std::time::Instant;
 
-use crosslsa_core::{Corpus, Monitor, Registry, Result, Shape};
-use crosslsa_space::{Pipeline, Settings, StopWords};
+use cpu_time::ProcessTime;
+use crosslsa_core::{Corpus, Result};
+use crosslsa_space::{Pipeline, Settings};
 use crosslsa_svd::{Decomposition, TruncatedSvd};
 use serde::{Deserialize, Serialize};
 
 pub(crate) use self::exchange::read_shape;
-pub use self::score::Accuracy;
-pub(crate) use self::work::Work;
-use crate::plan::Data;
-use crate::{Case, Stage};
-
-/// The components that plans may name.
-#[derive(Clone, Copy)]
-pub struct Host<'a> {
-    /// Built-ins and plugins.
-    pub registry: &'a Registry,
-    /// Follows the run.
-    pub monitor: &'a Monitor,
-    /// Reads the values of `--stopwords`.
-    pub stop_words: fn(&[String]) -> Result<StopWords>,
-}
+use crate::data::Data;
+use crate::task::{Inputs, Trial};
+use crate::work::Work;
+use crate::{Case, Figure, Host, Stage};
 
 /// An order to a child process. It travels as JSON.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -47,18 +37,25 @@ pub(crate) enum Order {
     Text,
     /// Write the matrix or the space of each of these cases, which differ only in weighting and rank.
     Prepare(Vec<Case>),
+    /// Write the matrix again, in Matrix Market form.
+    Market,
     /// Write the matrix's true leading singular values.
     Reference { count: usize, tolerance: f64 },
     /// Time the stage. The factors of the `svd` stage are written if they are to be `scored`.
     Measure { scored: bool },
     /// Score the factors that a solver wrote.
     Score,
+    /// Run the task of the case's evaluator on these inputs, and score it.
+    Evaluate(Inputs),
 }
 
 /// What a solver, ours or an outside one, says of its run.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Reply {
     pub seconds: f64,
+    /// The processor time of those seconds, on all threads.
+    pub cpu_seconds: Option<f64>,
+    pub version: Option<String>,
     pub products: Option<u64>,
     pub setting: Option<String>,
     /// Whether a higher effort would be more accurate.
@@ -73,24 +70,23 @@ impl Job {
         Ok(match &self.order {
             Order::Text => json!(self.write_text(host)?),
             Order::Prepare(cases) => json!(self.prepare(cases, host)?),
+            Order::Market => json!(self.write_market()?),
             &Order::Reference { count, tolerance } => json!(self.write_reference(count, tolerance, host)?),
             &Order::Measure { scored } => json!(self.measure(scored, host)?),
             Order::Score => json!(self.score()?),
+            Order::Evaluate(inputs) => json!(self.evaluate(inputs, host)?),
         })
     }
 
     fn settings(&self, host: Host) -> Result<Settings> {
-        let (case, defaults) = (&self.case, Settings::default());
-        Ok(Settings {
-            tokenizer: case.tokenizer.clone().unwrap_or(defaults.tokenizer),
-            weighting: case.weighting.clone().unwrap_or(defaults.weighting),
-            svd: case.named_backend().cloned(),
-            rank: case.rank.unwrap_or(defaults.rank),
-            tolerance: case.tolerance.unwrap_or(defaults.tolerance),
-            min_df: case.min_df.unwrap_or(defaults.min_df),
-            stop_words: (host.stop_words)(case.stopwords.as_slice())?,
-            seed: self.seed,
-        })
+        host.settings(&self.case, self.seed, Settings::default())
+    }
+
+    fn evaluate(&self, inputs: &Inputs, host: Host) -> Result<Vec<Figure>> {
+        let evaluator = self.case.task.as_deref().unwrap_or_default().parse()?;
+        let task = host.task(&evaluator)?;
+        let trial = Trial { host, evaluator, seed: self.seed, case: &self.case, inputs };
+        Ok(Figure::all_in(&(task.run)(&trial)?))
     }
 
     fn open(&self, host: Host) -> Result<Corpus> {
@@ -100,13 +96,17 @@ impl Job {
     fn measure(&self, scored: bool, host: Host) -> Result<Reply> {
         let pipeline = Pipeline::new(host.registry, &self.settings(host)?, host.monitor)?;
         let count = || pipeline.count(self.open(host)?);
-        let seconds = match self.case.stage {
+        Ok(match self.case.stage {
             Stage::Count => timed(count)?.1,
             Stage::Weigh => count().and_then(|counted| timed(|| pipeline.weigh(counted)))?.1,
-            Stage::Svd => return self.decompose(scored, host),
+            Stage::Svd => self.decompose(scored, host)?,
             _ => timed(|| pipeline.train(self.open(host)?))?.1,
-        };
-        Ok(Reply { seconds, ..Reply::default() })
+        })
+    }
+
+    fn write_market(&self) -> Result<()> {
+        let matrix = exchange::read_matrix(&self.work.matrix(&self.case))?;
+        exchange::write_market(&self.work.market(&self.case), &matrix)
     }
 
     fn decompose(&self, scored: bool, host: Host) -> Result<Reply> {
@@ -119,23 +119,20 @@ impl Job {
             .backend(settings.svd)
             .registry(host.registry.clone())
             .monitor(host.monitor.clone());
-        let (Decomposition { svd, backend, .. }, seconds) = timed(|| request.compute(matrix.input()))?;
+        let (Decomposition { svd, backend, .. }, times) = timed(|| request.compute(matrix.input()))?;
         if scored {
             exchange::write_factors(&svd, &self.work.output())?;
         }
         let products = Some(svd.products as u64).filter(|&products| products > 0);
-        Ok(Reply { seconds, products, setting: Some(backend.to_string()), harder: false })
+        Ok(Reply { products, setting: Some(backend.to_string()), ..times })
     }
 }
 
-impl Case {
-    /// The number of triplets that this case asks of a matrix.
-    pub(crate) fn triplets(&self, shape: Shape) -> usize {
-        self.rank.map_or(1, |rank| rank.of(shape.short()))
-    }
-}
-
-fn timed<T>(work: impl FnOnce() -> Result<T>) -> Result<(T, f64)> {
+/// The result of `work`, and a reply that has its times.
+fn timed<T>(work: impl FnOnce() -> Result<T>) -> Result<(T, Reply)> {
+    let cpu_start = ProcessTime::now();
     let start = Instant::now();
-    work().map(|result| (result, start.elapsed().as_secs_f64()))
+    let result = work()?;
+    let seconds = start.elapsed().as_secs_f64();
+    Ok((result, Reply { seconds, cpu_seconds: Some(cpu_start.elapsed().as_secs_f64()), ..Reply::default() }))
 }

@@ -1,17 +1,16 @@
 //! The shared stages: text, matrices and spaces, each written once for all the cases that read it.
 
 use std::collections::HashMap;
-use std::path::Path;
 
 use crosslsa_core::output::Outputs;
 use crosslsa_core::{Error, Result, Segment};
 use crosslsa_corpus::matrix::read_stored;
 
+use super::Job;
 use super::exchange::write_matrix;
+use super::generated::stage_lines;
 use super::matrix::Matrix;
-use super::{Host, Job};
-use crate::synthetic::ZipfText;
-use crate::{Case, Grid, Stage};
+use crate::{Case, Grid, Host, Stage};
 
 impl Job {
     /// Writes the corpus as one file for each language, and with generated text the inputs of every task.
@@ -44,38 +43,6 @@ impl Job {
             )));
         }
         Ok(kept)
-    }
-
-    /// Stages the task inputs of `recipe`, and returns its corpus.
-    fn generate(&self, recipe: ZipfText, outputs: &mut Outputs) -> Result<Vec<Segment>> {
-        let (work, text) = (&self.work.0, recipe.generate());
-        let held_out = |offset, sentences| {
-            ZipfText { seed: recipe.seed.wrapping_add(offset), sentences, ..recipe }.generate()
-        };
-        let (test, documents) = (held_out(1, 1), held_out(2, recipe.sentences));
-        for index in 0..2 {
-            let path = |name| self.data.sides(work, name).swap_remove(index).path;
-            stage_lines(outputs, &path("test.txt"), &test.sides[index])?;
-            stage_lines(outputs, &path("documents.txt"), documents.texts(index))?;
-            // A sense is a word of the dictionary with a sentence for its gloss; four senses share a word.
-            let senses = test.sides[index].iter().enumerate().map(|(at, gloss)| {
-                let link = &text.dictionary[at / 4 % text.dictionary.len()];
-                format!("{}\t{}\t{gloss}\t", at + 1, [&link.source, &link.target][index])
-            });
-            stage_lines(
-                outputs,
-                &path("lexicon.tsv"),
-                ["id\twords\tgloss\texamples".to_owned()].into_iter().chain(senses),
-            )?;
-        }
-        let entries = text.dictionary.iter().map(|link| format!("{}\t{}", link.source, link.target));
-        stage_lines(outputs, &work.join("dictionary.tsv"), entries)?;
-        stage_lines(
-            outputs,
-            &work.join("pairs.tsv"),
-            (1..=recipe.documents).map(|id| format!("{id}\t{id}")),
-        )?;
-        text.corpus().collect()
     }
 
     /// The data's matrix, unless it is text.
@@ -138,15 +105,5 @@ fn distinct<T: PartialEq>(values: impl Iterator<Item = T>) -> Vec<T> {
             kept.push(value);
         }
         kept
-    })
-}
-
-fn stage_lines(
-    outputs: &mut Outputs,
-    path: &Path,
-    lines: impl IntoIterator<Item = impl AsRef<str>>,
-) -> Result<()> {
-    outputs.stage(path, |out| {
-        lines.into_iter().try_for_each(|line| writeln!(out, "{}", line.as_ref().replace(['\n', '\r'], " ")))
     })
 }

@@ -3,32 +3,15 @@
 use crosslsa_core::{Dense, Error, Result, Shape};
 use crosslsa_kernels::small;
 use crosslsa_svd::TruncatedSvd;
-use serde::{Deserialize, Serialize};
 
-use super::exchange::{read_dense, read_matrix, write_values};
+use super::Job;
+use super::exchange::{read_dense, read_factor, read_matrix, write_values};
 use super::matrix::{Matrix, center, view};
-use super::{Host, Job};
-use crate::Status;
+use crate::{Accuracy, Host};
 
 /// Errors are relative to a singular value, but to no less than this share of the first: past a matrix's
 /// own rank the values are zero.
 const LEAST_UNIT: f64 = 1e-4;
-
-/// The residual that meets a tolerance of 0. A value's error goes with its square, and so is lost in rounding.
-const FULL_PRECISION: f64 = 1e-8;
-
-/// How good a solver's factors are. Each figure is the worst over the k triplets.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Accuracy {
-    /// |σᵢ² − ‖Aᵀuᵢ‖²| / σₖ₊₁², with the true σ: the error that `--tol` bounds.
-    pub error: f64,
-    /// The length of (Avᵢ − sᵢuᵢ, Aᵀuᵢ − sᵢvᵢ), over σᵢ.
-    pub residual: f64,
-    /// The largest entry of UᵀU − I and VᵀV − I.
-    pub orthogonality: f64,
-    /// How far sᵢ and uᵢᵀAvᵢ are from σᵢ, over σᵢ.
-    pub value_error: f64,
-}
 
 impl Accuracy {
     /// Scores `u`, `values` and `v`, whose triplets may be in any order, by the `truth` of `matrix`, or of what is
@@ -79,28 +62,6 @@ impl Accuracy {
                 (values[i] - truth).abs().max((right.overlaps[i] - truth).abs()) / unit(place)
             }),
         }
-    }
-
-    /// The status of factors of this accuracy, and the reason unless they pass.
-    pub(crate) fn verdict(&self, tolerance: f64) -> (Status, Option<String>) {
-        let Self { error, residual, orthogonality, value_error, .. } = *self;
-        // A sound solver's values are about as good as its vectors.
-        let slack = (10.0 * error.max(tolerance)).clamp(1e-3, 0.5);
-        let (status, reason) = if orthogonality > tolerance.clamp(1e-3, 1e-2) {
-            (Status::Wrong, format!("its vectors are not orthonormal: they are off by {orthogonality:.1e}"))
-        } else if value_error > slack {
-            (Status::Wrong, format!("its factors give singular values that are off by {value_error:.1e}"))
-        } else if tolerance == 0.0 && residual.max(orthogonality).max(value_error) > FULL_PRECISION {
-            let off = residual.max(orthogonality).max(value_error);
-            let status = if error > 1.0 { Status::Wrong } else { Status::Inaccurate };
-            (status, format!("its triplets are off by {off:.1e}, and full precision is {FULL_PRECISION:e}"))
-        } else if tolerance > 0.0 && error > tolerance {
-            let status = if error > 1.0 { Status::Wrong } else { Status::Inaccurate };
-            (status, format!("its error is {error:.1e}, above the tolerance {tolerance:e}"))
-        } else {
-            return (Status::Ok, None);
-        };
-        (status, Some(reason))
     }
 }
 
@@ -156,17 +117,16 @@ impl Job {
         let (rows, columns) = matrix.size();
         let rank = self.case.triplets(Shape::new(rows, columns));
         let read = |name: &str, size: (usize, usize)| {
-            let dense = read_dense(&self.work.output().join(name))?;
+            let dense = read_factor(&self.work.output(), name)?;
             match (dense.rows(), dense.columns()) {
                 found if found != size => {
-                    Err(Error::in_file(name, format!("the shape is {found:?}, not {size:?}")))
+                    Err(Error::invalid(format!("the shape of {name} is {found:?}, not {size:?}")))
                 }
                 _ if dense.values().iter().all(|value| value.is_finite()) => Ok(dense),
-                _ => Err(Error::in_file(name, "it holds NaN or an infinity")),
+                _ => Err(Error::invalid(format!("{name} holds NaN or an infinity"))),
             }
         };
-        let (u, values, v) =
-            (read("u.npy", (rows, rank))?, read("s.npy", (rank, 1))?, read("v.npy", (columns, rank))?);
+        let (u, values, v) = (read("u", (rows, rank))?, read("s", (rank, 1))?, read("v", (columns, rank))?);
         Ok(Accuracy::of(
             &matrix,
             self.data.center,
@@ -183,6 +143,7 @@ mod tests {
     use crosslsa_core::Sparse;
 
     use super::*;
+    use crate::Status;
 
     /// Scores two triplets of diag(4, 3, 2).
     fn score(u: [[f64; 2]; 3], values: [f64; 2], v: [[f64; 2]; 3]) -> Accuracy {

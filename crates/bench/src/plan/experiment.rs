@@ -7,9 +7,9 @@ use crosslsa_space::{Settings, Solver};
 use serde::Deserialize;
 use toml::{Spanned, Value};
 
-use super::data::locate;
-use super::{MOST_CASES, Plan, Source};
+use super::{MOST_CASES, Plan, Procedure, Source};
 use crate::case::{AUTO, Axis, CROSSLSA};
+use crate::data::locate;
 use crate::{Case, Host, Stage};
 
 /// One value, or a list of them.
@@ -34,9 +34,19 @@ pub(super) struct Experiment {
     tolerance: Values,
     threads: Values,
     program: Values,
+    seed: Values,
 }
 
 impl Experiment {
+    /// Whether its tasks are `*`, alone or in a list.
+    pub fn has_every_evaluator(&self) -> bool {
+        let is_star = |value: &Value| value.as_str() == Some("*");
+        let tasks = self.task.as_ref().map(Spanned::get_ref);
+        tasks.is_some_and(|tasks| {
+            is_star(tasks) || tasks.as_array().is_some_and(|list| list.iter().any(is_star))
+        })
+    }
+
     /// Every combination of the values, of which there may be `room` at most.
     pub fn cases(
         &self,
@@ -60,6 +70,7 @@ impl Experiment {
             (Axis::Weighting, &self.weighting),
             (Axis::Backend, &self.backend),
             (Axis::Program, &self.program),
+            (Axis::Seed, &self.seed),
         ];
         let mut cases = vec![Case { stage, threads: rayon::current_num_threads(), ..Case::default() }];
         for (axis, given) in axes {
@@ -69,7 +80,7 @@ impl Experiment {
                 (Some(_), _) if !stage.depends_on(axis) => {
                     return Err(fail(format!("the {} stage has no {}", stage.name(), axis.name())));
                 }
-                (Some(given), _) => texts(given.get_ref(), axis, host.registry),
+                (Some(given), _) => texts(given.get_ref(), axis, host),
                 (None, Axis::Data) => plan.data.keys().cloned().collect(),
                 (None, Axis::Task) if stage.depends_on(axis) => {
                     return Err(fail(format!(
@@ -96,16 +107,21 @@ impl Experiment {
 }
 
 /// The values as they would be typed, with `*` replaced by every registered name.
-fn texts(value: &Value, axis: Axis, registry: &Registry) -> Vec<String> {
+fn texts(value: &Value, axis: Axis, host: Host) -> Vec<String> {
     fn names<T: Kind + ?Sized>(registry: &Registry) -> Vec<String> {
         registry.all::<T>().iter().map(|component| component.description.name.clone()).collect()
     }
+    let registry = host.registry;
     match (value, value.as_str(), axis) {
-        (Value::Array(values), ..) => values.iter().flat_map(|value| texts(value, axis, registry)).collect(),
+        (Value::Array(values), ..) => values.iter().flat_map(|value| texts(value, axis, host)).collect(),
         (_, Some("*"), Axis::Tokenizer) => names::<dyn Tokenizer>(registry),
         (_, Some("*"), Axis::Weighting) => names::<dyn Weighting>(registry),
         (_, Some("*"), Axis::Backend) => names::<dyn SvdBackend>(registry),
-        (_, Some("*"), Axis::Task) => names::<dyn Evaluator>(registry),
+        (_, Some("*"), Axis::Task) => {
+            let mut evaluators = names::<dyn Evaluator>(registry);
+            evaluators.retain(|name| host.tasks.iter().any(|task| task.evaluator == name));
+            evaluators
+        }
         (_, Some(text), _) => vec![text.to_owned()],
         _ => vec![value.to_string()],
     }
@@ -126,7 +142,7 @@ impl Plan {
             Axis::Data if self.data.contains_key(text) => case.data = text.to_owned(),
             Axis::Data => return Err(Error::unknown("data", text, self.data.keys())),
             Axis::Task => {
-                self.check_task(case.stage, text, host.registry)?;
+                self.check_task(case.stage, text, host)?;
                 case.task = Some(text.to_owned());
             }
             Axis::Tokenizer => case.tokenizer = Some(buildable::<dyn Tokenizer>(text, host.registry)?),
@@ -147,6 +163,10 @@ impl Plan {
                 let tolerance =
                     text.parse().map_err(|_| Error::invalid(format!("the tolerance {text} is no number")))?;
                 case.tolerance = Some(Solver::new(host.registry, None, tolerance, 0)?.tolerance);
+            }
+            Axis::Seed => {
+                let cause = || Error::invalid(format!("a seed must be a whole number from 0, not {text}"));
+                case.seed = Some(text.parse().map_err(|_| cause())?);
             }
             Axis::Threads if text == "all" => {}
             Axis::Threads => case.threads = whole(1024)?,
@@ -193,8 +213,13 @@ impl Plan {
                 case.data
             )));
         }
-        if case.task.is_some() && !self.uses_space(&case) {
-            return Ok(case);
+        match self.procedure(&case) {
+            Some(procedure @ Procedure::Evaluation(_)) if !procedure.takes_settings() => {
+                let Case { stage, data, task, threads, seed, .. } = case;
+                return Ok(Case { stage, data, task, threads, seed, ..Case::default() });
+            }
+            Some(procedure) if !procedure.uses("space") => return Ok(case),
+            _ => {}
         }
         if is_text {
             case.tokenizer.get_or_insert(defaults.tokenizer);

@@ -1,24 +1,27 @@
 //! A plan: the data, the contenders and the limits of a benchmark.
 
-mod data;
 mod experiment;
-mod line;
+mod procedure;
+mod solver;
 
 use std::collections::{BTreeMap, HashSet};
 use std::fmt::Display;
 use std::ops::{Range, RangeInclusive};
 use std::path::{Path, PathBuf};
 
-use crosslsa_core::{Error, Result, Spec, SvdBackend};
+use crosslsa_core::{Error, Result, SvdBackend};
 use crosslsa_corpus::Text;
 use serde::Deserialize;
 use toml::Spanned;
 
-pub(crate) use self::data::Data;
 use self::experiment::Experiment;
-pub(crate) use self::line::Line;
+use self::procedure::Line;
+pub(crate) use self::procedure::Procedure;
+use self::solver::{Entry, PEERS};
+pub(crate) use self::solver::{MatrixFormat, Outside};
 use crate::case::{AUTO, CROSSLSA};
-use crate::{Case, Host, Program};
+use crate::data::{self, Data};
+use crate::{Case, Host, Program, Task};
 
 /// The most cases in a plan.
 const MOST_CASES: usize = 10_000;
@@ -37,12 +40,12 @@ pub struct Plan {
     pub(crate) enough_seconds: f64,
     pub(crate) limits: Limits,
     pub(crate) data: BTreeMap<String, Data>,
-    /// The command of each outside solver.
-    pub(crate) solvers: BTreeMap<String, Vec<String>>,
-    pub(crate) commands: BTreeMap<String, Line>,
-    /// See [`Program::evaluation`].
-    evaluation: fn(&Spec) -> Option<String>,
-    /// The other programs that can be given those lines.
+    pub(crate) solvers: BTreeMap<String, Outside>,
+    /// The interpreter of the usual outside solvers.
+    pub(crate) python: String,
+    commands: BTreeMap<String, Line>,
+    tasks: &'static [Task],
+    /// The other programs that can be given the commands.
     pub(crate) programs: BTreeMap<String, PathBuf>,
 }
 
@@ -58,13 +61,14 @@ pub(crate) struct Limits {
 struct File {
     title: Option<String>,
     headline: Option<String>,
+    python: Option<String>,
     repeats: Option<Spanned<usize>>,
     enough_seconds: Option<Spanned<f64>>,
     time_limit: Option<Spanned<f64>>,
     memory_limit: Option<Spanned<f64>>,
     data: BTreeMap<Spanned<String>, Data>,
     #[serde(default)]
-    solvers: BTreeMap<Spanned<String>, Vec<String>>,
+    solvers: BTreeMap<Spanned<String>, Entry>,
     #[serde(default)]
     commands: BTreeMap<String, Spanned<String>>,
     #[serde(default)]
@@ -133,8 +137,9 @@ impl Plan {
             },
             data: BTreeMap::new(),
             solvers: BTreeMap::new(),
+            python: file.python.unwrap_or_else(|| "python3".to_owned()),
             programs: BTreeMap::new(),
-            evaluation: program.evaluation,
+            tasks: host.tasks,
             commands: file
                 .commands
                 .iter()
@@ -146,15 +151,17 @@ impl Plan {
             let data = data.map_err(|cause| source.error(name.span(), format!("data `{name}`: {cause}")))?;
             plan.data.insert(name.into_inner(), data);
         }
-        for (name, command) in file.solvers {
-            if name.get_ref() == AUTO || host.registry.get::<dyn SvdBackend>(name.get_ref()).is_ok() {
-                return Err(
-                    source.error(name.span(), format!("`{name}` is the name of a backend; choose another"))
-                );
-            } else if command.is_empty() {
-                return Err(source.error(name.span(), format!("the command of `{name}` is empty")));
+        let is_backend = |name: &str| name == AUTO || host.registry.get::<dyn SvdBackend>(name).is_ok();
+        for name in PEERS.into_iter().filter(|name| !is_backend(name)) {
+            plan.solvers.insert(name.to_owned(), Outside::Peer);
+        }
+        for (name, entry) in file.solvers {
+            let fail = |cause| source.error(name.span(), cause);
+            if is_backend(name.get_ref()) {
+                return Err(fail(format!("`{name}` is the name of a backend; choose another")));
             }
-            plan.solvers.insert(name.into_inner(), command);
+            let solver = entry.solver().ok_or_else(|| fail(format!("the command of `{name}` is empty")))?;
+            plan.solvers.insert(name.into_inner(), solver);
         }
         for (name, path) in file.programs {
             if name.get_ref() == CROSSLSA {
@@ -171,7 +178,13 @@ impl Plan {
         for experiment in &file.experiment {
             let room = MOST_CASES - plan.cases.len();
             for case in experiment.get_ref().cases(experiment.span(), room, &plan, &source, host)? {
-                if let Err(cause) = plan.check_line(&case, program) {
+                let checked = match plan.lacking(&case) {
+                    // It becomes a skipped row, which says what to give.
+                    Some(_) if experiment.get_ref().has_every_evaluator() => Ok(()),
+                    Some(cause) => Err(Error::invalid(cause)),
+                    None => plan.check_line(&case, program),
+                };
+                if let Err(cause) = checked {
                     let own = case.task.as_ref().and_then(|task| file.commands.get(task));
                     return Err(source.error(own.map_or(experiment.span(), Spanned::span), cause));
                 }

@@ -44,7 +44,7 @@ pub(super) fn seconds(results: &Results) -> Charts {
 
 pub(super) fn memory(results: &Results) -> Charts {
     charts(results, contests(results), |record| {
-        record.mebibytes().map(|size| (size, format!("{size:.0} MiB")))
+        record.mebibytes().map(|size| (size as f64, format!("{size} MiB")))
     })
 }
 

@@ -4,6 +4,10 @@ use serde_json::{Map, Value, json};
 
 use crate::{Record, Results, Stage, Status};
 
+fn mebibytes(record: &Record) -> Option<f64> {
+    Some(record.peak_bytes? as f64 / f64::from(1 << 20))
+}
+
 fn counted(results: &Results) -> impl Iterator<Item = &Record> {
     results.cases.iter().filter(|record| record.status == Status::Ok)
 }
@@ -22,7 +26,7 @@ pub(super) fn github_smaller(results: &Results) -> Value {
         let extra = format!("median of {} runs on {}", record.samples.len(), results.machine);
         entries.push(json!({ "name": name, "unit": "s", "value": seconds, "range": range, "extra": extra }));
         for (measure, unit, value) in
-            [("memory", "MiB", record.mebibytes()), ("error", "per-vector error", record.error())]
+            [("memory", "MiB", mebibytes(record)), ("error", "per-vector error", record.error())]
         {
             entries.extend(
                 value.map(
@@ -55,7 +59,7 @@ fn measures(record: &Record, [middle, lower, upper]: [&str; 3]) -> Value {
         );
     }
     let figures = record.figures.iter().map(|figure| (figure.name.replace('@', "-at-"), Some(figure.value)));
-    let others = [("peak-mib", record.mebibytes()), ("per-vector-error", record.error())];
+    let others = [("peak-mib", mebibytes(record)), ("per-vector-error", record.error())];
     for (name, value) in others.map(|(name, value)| (name.to_owned(), value)).into_iter().chain(figures) {
         measures.extend(value.map(|value| (name, json!({ "value": value }))));
     }

@@ -7,6 +7,13 @@ use super::winners::{Race, backend, races, rankings};
 use crate::{Results, Status};
 
 impl Results {
+    /// When, what and where.
+    pub(super) fn provenance(&self) -> String {
+        let commit = self.commit.as_ref().map(|commit| format!(" at {commit}")).unwrap_or_default();
+        let load = self.load().map(|load| format!(", at a load of up to {load:.1}")).unwrap_or_default();
+        format!("crosslsa {}{commit}, {}, on {}{load}.", self.crosslsa, self.started, self.machine)
+    }
+
     /// The main results, a sentence each.
     pub fn findings(&self) -> Vec<String> {
         let races = races(self);

@@ -2,10 +2,13 @@
 
 use std::path::PathBuf;
 
+use crosslsa_core::output;
+
 use super::harness::Harness;
 use super::process::Failure;
 use crate::case::Axis;
 use crate::job::{Order, read_shape};
+use crate::plan::{MatrixFormat, Outside};
 use crate::{Case, Stage, Status};
 
 /// The reference values are at least this accurate, and a hundred times more so than any case must be.
@@ -16,27 +19,39 @@ impl Harness<'_> {
     pub(super) fn make_inputs(&mut self, case: &Case) -> Result<(), Failure> {
         let (plan, work) = (self.plan, self.work);
         let data = &plan.data[&case.data];
-        if let Some(reason) = data.missing() {
+        if let Some(reason) = data.missing().or_else(|| plan.lacking(case)) {
             return Err(Failure(Status::Skipped, reason));
         }
         if data.is_written() {
             self.make("text", work.0.join("ids.txt"), |harness| harness.help(case, Order::Text))?;
         }
         if case.stage == Stage::Svd {
-            let others = [Axis::Weighting, Axis::Backend, Axis::Rank, Axis::Tolerance, Axis::Threads];
+            let others =
+                [Axis::Weighting, Axis::Backend, Axis::Rank, Axis::Tolerance, Axis::Threads, Axis::Seed];
             self.make("matrix", work.matrix(case), |harness| {
                 harness.prepare(case, &others, |case| work.matrix(case))
             })?;
         }
-        let Some(line) = plan.line_of(case) else { return Ok(()) };
-        if line.uses("space") {
+        match self.solver(case) {
+            Some(Outside::Peer) => self.make("adapter", work.peers(), |_| {
+                Ok(output::write(&work.peers(), |out| out.write_all(include_bytes!("../peers.py")))?)
+            })?,
+            Some(Outside::Own { matrix: MatrixFormat::Mtx, .. }) => {
+                self.make("matrix", work.market(case), |harness| harness.help(case, Order::Market))?;
+            }
+            _ => {}
+        }
+        let Some(procedure) = plan.procedure(case) else { return Ok(()) };
+        if procedure.uses("space") {
             let others = [Axis::Weighting, Axis::Rank, Axis::Task, Axis::Threads, Axis::Program];
             self.make("space", work.space(case), |harness| {
                 harness.prepare(case, &others, |case| work.space(case))
             })?;
         }
-        for (path, recipe) in plan.recipes(&line, case, work) {
-            self.make("input", path, |harness| harness.unmeasured(&plan.expand(&recipe, case, work)?))?;
+        for (path, recipe) in plan.recipes(procedure, case, work) {
+            self.make("input", path, |harness| {
+                harness.unmeasured(case, &recipe.expand(&plan.inputs_of(case, work)))
+            })?;
         }
         Ok(())
     }

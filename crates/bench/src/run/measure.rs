@@ -5,9 +5,10 @@ use std::fs;
 use crosslsa_core::SvdRequest;
 
 use super::harness::Harness;
-use super::process::{Failure, Usage};
+use super::process::Failure;
 use crate::job::{Order, read_shape};
-use crate::{Accuracy, Attempt, Case, Figure, Record, Stage, Status};
+use crate::results::Usage;
+use crate::{Accuracy, Attempt, Case, Record, Stage, Status};
 
 /// The most efforts that an outside solver is asked for.
 const MOST_EFFORTS: usize = 16;
@@ -22,7 +23,7 @@ impl Harness<'_> {
                     || case.stage == Stage::Eval
                     || usage.seconds >= self.plan.enough_seconds =>
             {
-                record.add_sample(usage.seconds, usage.peak_bytes)
+                record.add_sample(usage)
             }
             Ok(_) => {}
             Err(Failure(status, reason)) => (record.status, record.reason) = (status, Some(reason)),
@@ -34,7 +35,7 @@ impl Harness<'_> {
     pub fn repeat(&mut self, mut record: Record) -> Record {
         let effort = record.attempts.len().saturating_sub(1);
         match self.make_inputs(&record.case).and_then(|()| self.run(&record.case, effort, false)) {
-            Ok((usage, _)) => record.add_sample(usage.seconds, usage.peak_bytes),
+            Ok((usage, _)) => record.add_sample(usage),
             Err(Failure(status, reason)) => (record.status, record.reason) = (status, Some(reason)),
         }
         record
@@ -52,7 +53,7 @@ impl Harness<'_> {
         record.text_bytes = sizes.sum::<Option<u64>>().filter(|_| !files.is_empty());
         let (usage, _) = self.run(case, 0, false)?;
         if case.stage == Stage::Eval {
-            record.figures = Figure::parse(&self.read_printed());
+            record.figures = self.figures(case)?;
             record.figures.sort_by_key(|figure| Some(&figure.name) != self.plan.headline.as_ref());
         }
         Ok(usage)
@@ -75,6 +76,7 @@ impl Harness<'_> {
             let scored = self.help::<Accuracy>(case, Order::Score);
             (record.products, record.setting, record.accuracy) =
                 (reply.products, reply.setting.clone(), scored.clone().ok());
+            record.version = reply.version;
             (record.status, record.reason) = match scored {
                 Ok(accuracy) => accuracy.verdict(case.tolerance.unwrap_or(SvdRequest::TOLERANCE)),
                 Err(Failure(Status::Failed, reason)) => (Status::Wrong, Some(reason)),

@@ -15,26 +15,11 @@ use crosslsa_core::{Error, Monitor, Result, output};
 
 use self::harness::Harness;
 use self::journal::Journal;
-use crate::job::Work;
-use crate::{Case, FILES, Machine, Plan, Record, Results, Stage, Status, machine, publish};
+use crate::work::Work;
+use crate::{Case, FILES, Machine, Plan, Program, Record, Results, Stage, Status, machine, publish};
 
 /// The directory, inside the output directory, for the journal and the files that cases share.
 const STATE: &str = ".crosslsa-bench";
-
-/// The `crosslsa` program that child processes run.
-#[derive(Clone, Debug)]
-pub struct Program {
-    /// Its executable.
-    pub path: PathBuf,
-    /// The plugins that each child loads.
-    pub plugins: Vec<PathBuf>,
-    /// The seed of every solver and command.
-    pub seed: u64,
-    /// Fails on arguments that the program would refuse.
-    pub check: fn(&[String]) -> Result<()>,
-    /// The line by which the program runs an evaluator, with `{names}` in place of its inputs.
-    pub evaluation: fn(&crosslsa_core::Spec) -> Option<String>,
-}
 
 impl Plan {
     /// Measures every case and [publishes](publish) the results in `directory`. If a run of the same plan,

@@ -13,6 +13,7 @@ use wait4::Wait4;
 
 use crate::Status;
 use crate::plan::Limits;
+use crate::results::Usage;
 
 /// How often the limits are checked.
 const TICK: Duration = Duration::from_millis(50);
@@ -31,12 +32,6 @@ impl From<Error> for Failure {
     fn from(error: Error) -> Self {
         Self(Status::Failed, error.to_string())
     }
-}
-
-/// What a process that succeeded took.
-pub(super) struct Usage {
-    pub seconds: f64,
-    pub peak_bytes: u64,
 }
 
 /// Runs `command` with its standard output in the file `printed`.
@@ -68,7 +63,12 @@ pub(super) fn run(mut command: Command, printed: &Path, limits: Limits) -> Resul
     let last =
         last.map(|line| line.trim_start_matches("error: ").chars().take(LONGEST_REASON).collect::<String>());
     match used.status.code() {
-        Some(0) => Ok(Usage { seconds, peak_bytes: used.rusage.maxrss }),
+        Some(0) => Ok(Usage {
+            seconds,
+            cpu_seconds: (used.rusage.utime + used.rusage.stime).as_secs_f64(),
+            peak_bytes: used.rusage.maxrss,
+            load: System::load_average().one,
+        }),
         Some(SKIP) => Err(Failure(Status::Skipped, last.unwrap_or_else(|| "it cannot run here".to_owned()))),
         Some(_) => Err(Failure(Status::Failed, last.unwrap_or_else(|| used.status.to_string()))),
         None => Err(Failure(

@@ -224,18 +224,18 @@ def laid_out(matrix: Any, precision: str, blocks: bool) -> Any:
 
 def timed(
     solve: Callable[[Any, int], Factors], matrix: Any, rank: int, threads: int, directory: str
-) -> float:
-    """Writes the factors and lets go of them, so that a second run does not add to the peak memory."""
+) -> tuple[float, float]:
+    """Its wall and processor seconds. It lets go of the factors, so that a second run adds no memory."""
     small = sparse.diags(0.5 ** np.arange(20), format="csc", dtype=matrix.dtype)
     # Imports and thread pools are not the solver's time. A library must be loaded before it can be limited.
     solve(small if sparse.issparse(matrix) else small.toarray(), 2)
     with threadpool_limits(threads):
-        start = time.perf_counter()
+        start, cpu_start = time.perf_counter(), time.process_time()
         factors = solve(matrix, rank)
-        seconds = time.perf_counter() - start
+        times = time.perf_counter() - start, time.process_time() - cpu_start
     for file, factor in zip(("u.npy", "s.npy", "v.npy"), factors, strict=True):
         np.save(Path(directory, file), factor)
-    return seconds
+    return times
 
 
 def solve_at(solver: Solver, seed: int, value: float, center: bool, matrix: Any, rank: int) -> Factors:
@@ -265,7 +265,7 @@ def main(name: str, path: str, directory: str, rank: str, tolerance: str, seed: 
         matrix = laid_out(read_matrix(path, solver.dense), precision, solver.blocks)
         solve = partial(solve_at, solver, int(seed) % 2**32, value, center)
         try:
-            seconds, threads = min(
+            (seconds, cpu_seconds), threads = min(
                 (timed(solve, matrix, int(rank), count, directory), count) for count in counts
             )
         except (ArpackError, np.linalg.LinAlgError):
@@ -273,8 +273,9 @@ def main(name: str, path: str, directory: str, rank: str, tolerance: str, seed: 
                 continue
             raise
         knob = f"{solver.knob}={value}, " if solver.knob else ""
-        setting = f"{version}, {precision}, {knob}threads={threads}"
-        print(json.dumps({"seconds": seconds, "setting": setting, "harder": harder}))
+        setting = f"{precision}, {knob}threads={threads}"
+        reply = {"seconds": seconds, "cpu_seconds": cpu_seconds, "version": version, "setting": setting}
+        print(json.dumps({**reply, "harder": harder}))
         return
 
 

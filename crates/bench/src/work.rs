@@ -7,7 +7,7 @@ use std::path::PathBuf;
 use serde::{Deserialize, Serialize};
 
 use crate::Case;
-use crate::case::Axis::{self, Backend, Program, Rank, Stage, Task, Threads, Tolerance};
+use crate::case::Axis::{self, Backend, Program, Rank, Seed, Stage, Task, Threads, Tolerance};
 
 /// The directory for the files of one data set.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -27,10 +27,20 @@ impl Work {
 
     /// The matrix that solvers read.
     pub fn matrix(&self, case: &Case) -> PathBuf {
-        self.shared("csr", case, &[Backend, Rank, Tolerance])
+        self.shared("csr", case, &[Backend, Rank, Tolerance, Seed])
     }
 
-    /// That matrix's true singular values.
+    /// That matrix in Matrix Market form.
+    pub fn market(&self, case: &Case) -> PathBuf {
+        self.matrix(case).with_extension("mtx")
+    }
+
+    /// The adapter of the usual outside solvers.
+    pub fn peers(&self) -> PathBuf {
+        self.0.join("peers.py")
+    }
+
+    /// The true singular values of the matrix.
     pub fn reference(&self, case: &Case) -> PathBuf {
         self.matrix(case).with_extension("npy")
     }

@@ -30,7 +30,7 @@ pub(crate) struct Data {
     pub transpose: bool,
     /// Whether solvers must take its mean from each column of the matrix, after any transposing.
     pub center: bool,
-    /// Further inputs, which command lines name: each a list of `PATH` or `LANG=PATH`.
+    /// Further inputs, which tasks and command lines name: each a list of `PATH` or `LANG=PATH`.
     pub files: BTreeMap<String, Vec<String>>,
 }
 
@@ -41,7 +41,7 @@ fn variable(path: &Path) -> Option<(&str, &str)> {
 
 /// `path` taken from `directory`, or from the environment variable that it starts with. A variable that is
 /// not set stays as written, and so makes a path that does not exist.
-pub(super) fn place(path: &Path, directory: &Path) -> PathBuf {
+pub(crate) fn place(path: &Path, directory: &Path) -> PathBuf {
     match variable(path) {
         Some((name, rest)) => std::env::var(name).map_or(path.to_owned(), |value| (value + rest).into()),
         None => directory.join(path),
@@ -49,16 +49,21 @@ pub(super) fn place(path: &Path, directory: &Path) -> PathBuf {
 }
 
 /// `PATH` or `LANG=PATH`, with the path [placed](place).
-pub(super) fn locate(argument: &str, directory: &Path) -> Result<String> {
+pub(crate) fn locate(argument: &str, directory: &Path) -> Result<String> {
     Ok(match argument.parse()? {
         Input::Side(Side { language, path }) => Side { language, path: place(&path, directory) }.to_string(),
         Input::File(path) => place(&path, directory).display().to_string(),
     })
 }
 
+/// Where the gold data `name` of generated text is written.
+pub(crate) fn gold_file(work: &Path, name: &str) -> PathBuf {
+    work.join(format!("{name}.tsv"))
+}
+
 impl Data {
     /// This data, checked, and with its paths as this process must spell them.
-    pub(super) fn located(mut self, directory: &Path) -> Result<Self> {
+    pub fn located(mut self, directory: &Path) -> Result<Self> {
         if let Some(fault) = self.fault() {
             return Err(Error::invalid(fault));
         }
@@ -200,6 +205,7 @@ impl Data {
             let mut words = if self.is_written() { sides("corpus.txt") } else { self.corpus.clone() };
             words.extend((!languages.is_empty()).then(|| format!("--langs={}", languages.join(","))));
             add("sides", words.clone());
+            add("rows", words.clone());
             words.extend(doc_ids.map(|path| format!("--doc-ids={}", path.display())));
             add("corpus", words);
         }
@@ -207,8 +213,9 @@ impl Data {
             add("documents", sides("documents.txt"));
             add("test", sides("test.txt"));
             add("lexicons", sides("lexicon.tsv"));
-            for name in ["dictionary", "pairs"] {
-                add(name, vec![work.join(format!("{name}.tsv")).display().to_string()]);
+            add("rows", sides("rows.txt"));
+            for name in ["dictionary", "pairs", "cases", "beads", "links", "labels"] {
+                add(name, vec![gold_file(work, name).display().to_string()]);
             }
         }
         if let Some(matrix) = &self.matrix {
