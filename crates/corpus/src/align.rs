@@ -7,7 +7,7 @@ use std::path::Path;
 
 use crosslsa_core::{Corpus, Error, Monitor, Result, Segment};
 
-use crate::readers::stream;
+use crate::stream::stream;
 use crate::{Lines, Skipped, keyed};
 
 fn is_blank(text: &str) -> bool {

@@ -6,7 +6,8 @@ use std::path::{Path, PathBuf};
 use crosslsa_core::{Corpus, Error, Instance, Monitor, Reader, Registry, Result, Segment, Spec};
 use walkdir::{DirEntry, WalkDir};
 
-use crate::readers::{ByExtension, stream};
+use crate::readers::ByExtension;
+use crate::stream::stream;
 use crate::{Side, Skipped, Text, source};
 
 /// What systems and editors leave beside documents, apart from names with a leading dot.

@@ -7,7 +7,7 @@ use foldhash::HashSet;
 
 use crate::align::origin;
 use crate::limits::RECORD_BYTES;
-use crate::readers::stream;
+use crate::stream::stream;
 
 /// So many documents are enough to learn from, however long they are.
 const ENOUGH: usize = 100;

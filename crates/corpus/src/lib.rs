@@ -21,6 +21,7 @@ pub mod matrix;
 mod readers;
 mod side;
 mod skipped;
+mod stream;
 mod table;
 mod text;
 pub mod word2vec;

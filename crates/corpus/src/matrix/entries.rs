@@ -5,11 +5,8 @@ use std::path::Path;
 
 use crosslsa_core::{Error, Result, Sparse, memory};
 
-use super::{Part, Share};
+use super::{Entry, Part, Share};
 use crate::limits::DIMENSION;
-
-/// A row, a column and a value.
-pub type Entry = (u32, u32, f64);
 
 /// Refuses a declared size whose `share` passes the limits, before anything is allocated for it.
 pub(super) fn ensure_fits(path: &Path, whole: (usize, usize), entries: f64, share: Share) -> Result<()> {

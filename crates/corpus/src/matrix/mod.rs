@@ -16,7 +16,6 @@ use std::path::Path;
 
 use crosslsa_core::{Result, Source, Sparse, Team};
 
-pub use entries::Entry;
 pub use market::write_market;
 pub use npy::{write_dense, write_npy, write_npy_header};
 pub use share::{Part, Share};
@@ -24,6 +23,9 @@ pub use stored::Stored;
 pub use write::write_matrix;
 
 use crate::{Lines, Text, source};
+
+/// A row, a column and a value.
+pub type Entry = (u32, u32, f64);
 
 /// How a `.npy` file begins.
 const NPY: &[u8] = b"\x93NUMPY";

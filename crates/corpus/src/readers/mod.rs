@@ -1,12 +1,7 @@
 //! The built-in readers, one format a file.
 
-mod accelerators;
-mod discover;
-mod fields;
 mod html;
 mod jsonl;
-mod keys;
-mod languages;
 mod lines;
 mod opus;
 mod pairs;
@@ -108,14 +103,4 @@ pub(crate) fn choose(
         return registry.build(spec);
     }
     ByExtension::new(registry)?.get(path).cloned().map_or_else(|| registry.build(&Spec::named(fallback)), Ok)
-}
-
-/// The items of `next` up to its first `None` or error, after which it is not called again.
-pub(crate) fn stream<T>(mut next: impl FnMut() -> Result<Option<T>>) -> impl Iterator<Item = Result<T>> {
-    let mut over = false;
-    std::iter::from_fn(move || {
-        let item = if over { None } else { next().transpose() };
-        over = !matches!(item, Some(Ok(_)));
-        item
-    })
 }

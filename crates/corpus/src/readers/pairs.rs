@@ -3,7 +3,8 @@
 use crosslsa_core::{Corpus, Error, Monitor, Result, Segment, Source};
 use memchr::memmem::Finder;
 
-use super::{Format, stream};
+use super::Format;
+use crate::stream::stream;
 use crate::{Lines, Text};
 
 pub(super) const FORMAT: Format =

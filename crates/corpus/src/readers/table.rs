@@ -3,8 +3,7 @@
 use crosslsa_core::{Corpus, Monitor, Result, Source, same_language};
 
 use super::Format;
-use super::languages::unnamed_side;
-use super::units::{self, Naming, Tags, Unit};
+use super::units::{self, Naming, Tags, Unit, unnamed_side};
 use crate::language::{self, tag_length};
 use crate::table::{Head, Layout, filled};
 use crate::{Lines, Text};

@@ -6,7 +6,8 @@ use std::fmt::Display;
 
 use crosslsa_core::{Error, Monitor, Result};
 
-use super::Rows;
+use super::layout::{Layout, is_blank};
+use super::rows::Rows;
 use super::splitter::Splitter;
 use crate::{Lines, Skipped};
 
@@ -22,17 +23,6 @@ pub(crate) struct Head {
     rest: Lines,
     /// What may divide the cells, the likeliest first.
     delimiters: &'static [u8],
-}
-
-/// One way to read a table.
-pub(crate) struct Layout {
-    pub delimiter: u8,
-    /// The number of cells in a row.
-    pub width: usize,
-    /// The names of the columns, if it has any.
-    pub header: Vec<String>,
-    /// How many of the first lines stand above the header.
-    title_lines: usize,
 }
 
 impl Head {
@@ -123,8 +113,4 @@ impl Head {
 /// The number of cells that are not empty.
 pub(crate) fn filled(cells: &[String]) -> usize {
     cells.iter().filter(|cell| !cell.is_empty()).count()
-}
-
-pub(super) fn is_blank(line: &str) -> bool {
-    line.chars().all(|c| c.is_whitespace() || ",;".contains(c))
 }

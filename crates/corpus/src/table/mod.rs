@@ -1,6 +1,7 @@
 //! Tables: a [`Head`] finds the layout, [`Rows`] streams the cells, and [`Records`] names the columns.
 
 mod head;
+mod layout;
 mod rows;
 mod splitter;
 
@@ -9,7 +10,8 @@ use std::path::Path;
 
 use crosslsa_core::{Error, Monitor, Result};
 
-pub(crate) use self::head::{Head, Layout, filled};
+pub(crate) use self::head::{Head, filled};
+pub(crate) use self::layout::Layout;
 use self::rows::Rows;
 pub(crate) use self::splitter::plain_cells;
 use crate::Lines;

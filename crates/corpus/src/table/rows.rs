@@ -6,7 +6,7 @@ use std::path::Path;
 use crosslsa_core::{Error, Result};
 use memchr::{memchr, memchr_iter};
 
-use super::head::{Layout, is_blank};
+use super::layout::{Layout, is_blank};
 use super::splitter::Splitter;
 use crate::limits::{self, COLUMNS, RECORD_BYTES};
 use crate::{Lines, Record};

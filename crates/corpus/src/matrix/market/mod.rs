@@ -16,7 +16,7 @@ use self::header::{Header, Symmetry};
 pub use self::write::write_market;
 use super::{Entry, Part, Share, Stored, entries, share};
 use crate::Lines;
-use crate::readers::stream;
+use crate::stream::stream;
 
 const BANNER: &str = "%%MatrixMarket matrix coordinate real general";
 

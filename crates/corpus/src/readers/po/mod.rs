@@ -10,8 +10,7 @@ use crosslsa_core::{Corpus, Monitor, Result, Source};
 use encoding_rs::{Encoding, WINDOWS_1252};
 
 use self::entries::{Entries, Entry};
-use super::languages::{SOURCE, TARGET};
-use super::units::{self, Naming, Tags, Unit};
+use super::units::{self, Naming, SOURCE, TARGET, Tags, Unit};
 use super::{Format, charset_parameter};
 use crate::{Skipped, Text, language};
 

@@ -12,8 +12,7 @@ use foldhash::HashMap;
 
 use self::status::Status;
 use super::Format;
-use super::languages::{SOURCE, TARGET};
-use super::units::{self, Naming, Tags, Unit};
+use super::units::{self, Naming, SOURCE, TARGET, Tags, Unit};
 use crate::inline::{Coded, Inline};
 use crate::xml::Xml;
 use crate::{Skipped, language};

@@ -4,8 +4,7 @@ use std::cmp::Reverse;
 
 use crosslsa_core::primary_language;
 
-use super::languages::{list, unnamed_side};
-use super::units::{Naming, Tags, Unit};
+use super::unit::{Naming, Tags, Unit, list, unnamed_side};
 use crate::language::{self, tag_length};
 
 /// Those of the `candidates`, which index the names of `file`, that are the tags of languages.

@@ -6,7 +6,7 @@ use std::ops::Range;
 
 use crosslsa_core::{Code, CodeKind};
 
-use super::units::Unit;
+use super::unit::Unit;
 
 const MARKS: [char; 3] = ['_', '&', '~'];
 

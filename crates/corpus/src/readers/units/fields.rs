@@ -1,6 +1,6 @@
 //! Which columns or keys hold text, and which hold ids. `id` is also Indonesian, and `no` Norwegian.
 
-use super::units::Unit;
+use super::unit::Unit;
 use crate::documents::is_document_field;
 use crate::language::tag_length;
 

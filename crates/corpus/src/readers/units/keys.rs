@@ -2,7 +2,7 @@
 
 use crosslsa_core::Key;
 
-use super::units::{Naming, Tags, Unit};
+use super::unit::{Naming, Tags, Unit};
 use crate::language;
 
 /// Where the units of a file have their keys.

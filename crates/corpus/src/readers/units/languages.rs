@@ -6,13 +6,9 @@ use icu_locale::subtags::Script;
 use super::discover::{discover, language_tags};
 use super::fields::Fields;
 use super::keys::Keys;
-use super::units::{self, Naming, Tags, Unit};
+use super::unit::{Naming, Tags, Unit, is_side, list, unnamed_side};
 use crate::documents::is_document_field;
 use crate::language;
-
-/// The tags of two sides whose languages the file does not name.
-pub(super) const SOURCE: &str = "source";
-pub(super) const TARGET: &str = "target";
 
 #[derive(Clone, Copy, PartialEq)]
 enum Role {
@@ -40,13 +36,6 @@ pub(super) struct Choice {
     pub doubt: Option<String>,
 }
 
-/// 0 for a name that means the source side, and 1 for the target.
-pub(super) fn unnamed_side(name: &str) -> Option<usize> {
-    [[SOURCE, "src"], [TARGET, "tgt"]]
-        .iter()
-        .position(|names| names.iter().any(|one| one.eq_ignore_ascii_case(name)))
-}
-
 impl Choice {
     /// Chooses from the first units of a file. The error is a cause, for the caller to place.
     pub fn new(file: &Tags, sample: &[Unit], wanted: &[String]) -> Result<Self, String> {
@@ -57,7 +46,7 @@ impl Choice {
         };
         let tags = language_tags(file, &fields.texts);
         let languages = if asked { wanted.to_vec() } else { discover(file, &tags, sample)? };
-        let keys = if units::is_side(wanted) { Keys::new(file, &tags, fields.key, sample) } else { None };
+        let keys = if is_side(wanted) { Keys::new(file, &tags, fields.key, sample) } else { None };
         let doubt = fields.doubtful.map(|tag| {
             format!(
                 "`{}` is read as a language; if it holds keys, name the others with the option `langs`",
@@ -213,8 +202,4 @@ impl Choice {
         let unused = names.iter().zip(&self.roles).filter(|(_, role)| is_unasked(**role));
         Ok(list(unused.map(|(name, _)| name)))
     }
-}
-
-pub(super) fn list<'a>(names: impl IntoIterator<Item = &'a String>) -> String {
-    names.into_iter().filter(|name| !name.is_empty()).map(String::as_str).collect::<Vec<_>>().join(", ")
 }
