@@ -3,49 +3,76 @@
 //! A text does not say which format it came from, so each syntax is known wherever prose is unlikely to
 //! mean anything else by it. `20%ige`, `$5`, `R&D` and `a < b` are prose.
 
+use std::ops::Range;
+
 /// No placeholder or tag is longer, in bytes, and no choice of plural forms is longer than `LONGEST_CHOICE`.
 const LONGEST: usize = 512;
 const LONGEST_CHOICE: usize = 4096;
 
+/// How many bytes are searched at once.
+const WIDTH: usize = 32;
+
 /// `text` with spaces in the place of its codes, so that all else keeps its offset. `room` may be used for
 /// it. Where `percent_leads`, as in Turkish, `%5` is a percentage.
 #[inline]
-pub(crate) fn blank<'a>(text: &'a str, percent_leads: bool, room: &'a mut Vec<u8>) -> &'a str {
-    // Most texts have none, and this test has no branches.
-    if !text.bytes().fold(false, |any, byte| any | may_open(byte)) {
-        return text;
-    }
-    text.as_bytes().clone_into(room);
+pub(crate) fn blank<'a>(text: &'a str, percent_leads: bool, room: &'a mut String) -> &'a str {
+    // It stays empty until there is a code.
+    room.clear();
     let mut at = 0;
-    while let Some(skipped) = room[at..].iter().position(|&byte| may_open(byte)) {
+    loop {
+        let bytes = if room.is_empty() { text } else { room.as_str() }.as_bytes();
+        let Some(skipped) = seek(&bytes[at..]) else { break };
         at += skipped;
-        let before = at.checked_sub(1).map_or(b' ', |before| room[before]);
-        let rest = &room[at + 1..room.len().min(at + LONGEST)];
-        let length = match room[at] {
+        let before = at.checked_sub(1).map_or(b' ', |before| bytes[before]);
+        let rest = &bytes[at + 1..bytes.len().min(at + LONGEST)];
+        let head = if bytes[at] == b'{' { choice(rest) } else { None };
+        let length = match bytes[at] {
             b'%' if before.is_ascii_digit() => None,
             b'%' if percent_leads && rest.first().is_some_and(u8::is_ascii_digit) && !is_positional(rest) => {
                 None
             }
             b'%' => percent(rest),
-            b'$' => dollar(rest, before),
-            b'<' => tag(rest),
+            b'$' => dollar(
+                rest,
+                before,
+                &text.as_bytes()[at.saturating_sub(LONGEST)..text.len().min(at + LONGEST)],
+            ),
+            b'<' => closing(rest).or_else(|| tag(rest)),
             b'&' => entity(rest),
             b'\\' => escape(rest, before),
-            _ => match choice(rest) {
-                Some(length) => {
-                    blank_selectors(&mut room[at + 1 + length..]);
-                    Some(length)
-                }
-                None => braces(rest),
-            },
+            _ => head.or_else(|| opening(rest)).or_else(|| braces(rest)),
         };
         let end = at + 1 + length.unwrap_or(0);
         if length.is_some() {
-            room[at..end].fill(b' ');
+            if room.is_empty() {
+                room.push_str(text);
+            }
+            erase(room, at..end);
+        }
+        if head.is_some() {
+            blank_selectors(room, end);
         }
         at = end;
     }
-    str::from_utf8(room).expect("every code begins and ends with ASCII")
+    if room.is_empty() { text } else { room }
+}
+
+/// Makes spaces of `code`, which begins and ends with ASCII.
+fn erase(text: &mut String, code: Range<usize>) {
+    const SPACES: &str = match str::from_utf8(&[b' '; LONGEST]) {
+        Ok(spaces) => spaces,
+        Err(_) => unreachable!(),
+    };
+    text.replace_range(code.clone(), &SPACES[..code.len()]);
+}
+
+/// The place of the first byte that may open a code.
+#[inline(always)]
+fn seek(bytes: &[u8]) -> Option<usize> {
+    // This test has no branches, so it is vectorised.
+    let has_none = |block: &&[u8]| !block.iter().fold(false, |any, &byte| any | may_open(byte));
+    let passed = WIDTH * bytes.chunks_exact(WIDTH).take_while(has_none).count();
+    bytes[passed..].iter().position(|&byte| may_open(byte)).map(|at| passed + at)
 }
 
 #[inline(always)]
@@ -97,26 +124,51 @@ fn conversion(rest: &[u8]) -> Option<usize> {
     }
 }
 
-/// `${name}`, `$(ARG1)`, `$NAME$` and `$name`.
-fn dollar(rest: &[u8], before: u8) -> Option<usize> {
+/// `${name}`, `$(ARG1)`, `$NAME$`, `$name` and `$1`. `around` is the text near it.
+fn dollar(rest: &[u8], before: u8, around: &[u8]) -> Option<usize> {
     match rest {
         [b'{', ..] => enclosed(rest, b'}'),
         [b'(', ..] => enclosed(rest, b')'),
-        [first, ..] if first.is_ascii_alphabetic() && !before.is_ascii_alphanumeric() => {
-            Some(run(rest, is_name))
+        _ if before.is_ascii_alphanumeric() => None,
+        [first, ..] if first.is_ascii_alphabetic() => Some(run(rest, is_name)),
+        // Arguments count from 1, so `$5` by itself is a price.
+        [last @ b'1'..=b'9', ..] if is_argument(rest) => {
+            let has = |number| {
+                (0..around.len())
+                    .any(|at| around[at..].starts_with(&[b'$', number]) && is_argument(&around[at + 1..]))
+            };
+            (b'1'..*last).all(has).then_some(1)
         }
         _ => None,
     }
 }
 
+/// Whether the digit with which `rest` starts is all of its number, as it is not in `$1.50` or `$1 million`.
+fn is_argument(rest: &[u8]) -> bool {
+    let word = rest[1..].trim_ascii_start();
+    let is_sum = [&b"million"[..], b"billion", b"trillion", b"bn"].iter().any(|size| word.starts_with(size));
+    !is_sum && !matches!(rest, [_, b'0'..=b'9', ..] | [_, b'.' | b',', b'0'..=b'9', ..])
+}
+
+/// The name of one of Phrase's tags: a number, or marks of style such as `b`, `bi` and `u^`.
+fn style(rest: &[u8]) -> Option<usize> {
+    let length = run(&rest[..rest.len().min(5)], |byte| is_name(byte) || byte == b'^');
+    (1..=4).contains(&length).then_some(length)
+}
+
+/// Phrase's `{b>`, which an export may have escaped.
+fn opening(rest: &[u8]) -> Option<usize> {
+    let name = style(rest)?;
+    [&b">"[..], b"&gt;"].iter().find(|end| rest[name..].starts_with(end)).map(|end| name + end.len())
+}
+
+/// Its `<b}`.
+fn closing(rest: &[u8]) -> Option<usize> {
+    style(rest).filter(|&name| rest.get(name) == Some(&b'}')).map(|name| name + 1)
+}
+
 /// `{0}`, `{name!r:>8}`, `{0,number}`, `{ $name }`, `{{name}}` and `{% tag %}`.
 fn braces(rest: &[u8]) -> Option<usize> {
-    // Phrase opens a pair of tags with `{b>`, and closes it with `<b}`.
-    if let name @ 1..=3 = run(rest, is_name)
-        && rest.get(name) == Some(&b'>')
-    {
-        return Some(name + 1);
-    }
     let close = rest.iter().position(|&byte| byte == b'}')?;
     let inside = rest[..close].trim_ascii();
     let is_code = match inside {
@@ -136,36 +188,32 @@ fn braces(rest: &[u8]) -> Option<usize> {
 
 /// The head of one of ICU's choices, as in `{count, plural, one {a file} other {# files}}`.
 fn choice(rest: &[u8]) -> Option<usize> {
-    let mut parts = rest.splitn(3, |&byte| byte == b',');
-    let (name, kind, _) = (parts.next()?, parts.next()?, parts.next()?);
-    let is_choice = matches!(kind.trim_ascii(), b"plural" | b"select" | b"selectordinal");
-    (is_choice && name.trim_ascii().iter().copied().all(is_name)).then_some(name.len() + kind.len() + 2)
+    let name = run(rest, |byte| is_name(byte) || byte.is_ascii_whitespace());
+    let rest = rest[name..].strip_prefix(b",")?;
+    let kind = rest.iter().position(|&byte| byte == b',')?;
+    matches!(rest[..kind].trim_ascii(), b"plural" | b"select" | b"selectordinal").then_some(name + kind + 2)
 }
 
-/// Blanks all of a choice's `cases` but their messages, whose opening braces would pass for placeholders.
-fn blank_selectors(cases: &mut [u8]) {
+/// Blanks a choice's cases from `start` on, but for their messages, whose opening braces would pass for
+/// placeholders.
+fn blank_selectors(text: &mut String, start: usize) {
     let mut depth = 0;
-    for byte in cases.iter_mut().take(LONGEST_CHOICE) {
-        let is_outside = depth == 0;
-        match *byte {
+    for at in start..text.len().min(start + LONGEST_CHOICE) {
+        let (byte, is_outside) = (text.as_bytes()[at], depth == 0);
+        match byte {
             b'}' if is_outside => return,
             b'}' => depth -= 1,
             b'{' => depth += 1,
             _ => {}
         }
         if is_outside && byte.is_ascii() {
-            *byte = b' ';
+            erase(text, at..at + 1);
         }
     }
 }
 
 /// `<b>`, `</0>`, `<br />` and `<a href="x">`.
 fn tag(rest: &[u8]) -> Option<usize> {
-    if let name @ 1..=3 = run(rest, is_name)
-        && rest.get(name) == Some(&b'}')
-    {
-        return Some(name + 1);
-    }
     let close = rest.iter().position(|&byte| byte == b'>' || byte == b'<').filter(|&at| rest[at] == b'>')?;
     let inside = rest[..close].strip_prefix(b"/").unwrap_or(&rest[..close]);
     let name = run(inside, |byte| is_name(byte) || b":-".contains(&byte));
@@ -177,6 +225,9 @@ fn tag(rest: &[u8]) -> Option<usize> {
 
 /// `&nbsp;`, `&#160;` and `&brand.name;`.
 fn entity(rest: &[u8]) -> Option<usize> {
+    if let Some(tag) = rest.strip_prefix(b"lt;").and_then(closing) {
+        return Some("lt;".len() + tag);
+    }
     let name = run(rest, |byte| is_name(byte) || b"#.".contains(&byte));
     (name >= 2 && rest.get(name) == Some(&b';')).then_some(name + 1)
 }

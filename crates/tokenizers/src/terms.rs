@@ -14,7 +14,7 @@ use crate::split::Splitter;
 pub(crate) struct Terms {
     spelling: Spelling,
     /// Room for a text without its codes.
-    blanked: Vec<u8>,
+    blanked: String,
     normalizer: Normalizer,
     splitter: Splitter,
     stop_words: HashSet<String>,
@@ -37,7 +37,7 @@ impl Terms {
             // `l'` stops `l`, but a phrase does not stop each of its words.
             stop_words.insert(if words == 1 { last } else { entry.trim().to_owned() });
         }
-        Self { spelling, blanked: Vec::new(), normalizer, splitter, stop_words }
+        Self { spelling, blanked: String::new(), normalizer, splitter, stop_words }
     }
 
     /// Calls `visit` with each word of `text` that is no stop word, and with its span if the tokens want it.

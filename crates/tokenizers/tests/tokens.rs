@@ -165,6 +165,8 @@ fn placeholders_and_markup_make_no_words() {
         assert_eq!(tokens(spec, "en", codes), "");
     }
     assert_eq!(words("en", "%sOpen <b>the</b> {i>file<i}.\\nNow"), "open the file now");
+    assert_eq!(words("en", "{b^>up<b^} {biu_>down<biu_} {b&gt;bold&lt;b}"), "up down bold");
+    assert_eq!(words("en", "Move $2 to $1. $3$1"), "move to");
     let choice =
         "{n, plural, offset:1 =0 {Nothing} one {# file of {who}} other {{sex, select, other {Files}}}} left";
     assert_eq!(words("en", choice), "nothing file of files left");
@@ -175,6 +177,7 @@ fn placeholders_and_markup_make_no_words() {
 fn prose_that_looks_like_a_code_keeps_its_words() {
     assert_eq!(words("en", "50% of 20%ige, US$5, R&D; a < b and c > d"), "50 of 20 ige us 5 r d a b and c d");
     assert_eq!(words("en", "{see the note} snake_case C:\\new"), "see the note snake case c new");
+    assert_eq!(words("en", "$5, $1.50, $10 or $1 million, then $2"), "5 1 50 10 or 1 million then 2");
     assert_eq!(words("tr", "%5 ve %50'si, %1$s"), "5 ve 50");
 }
 
