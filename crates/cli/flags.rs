@@ -10,7 +10,7 @@ use crate::Shell;
 /// Where a corpus is.
 #[derive(clap::Args)]
 pub struct CorpusFlags {
-    /// Aligned sides as LANG=PATH (a document a line, or a directory), or one multilingual file
+    /// Aligned sides as LANG=PATH (a document a line, or a directory), or multilingual files
     #[arg(required = true, value_name = "CORPUS")]
     pub inputs: Vec<Input>,
     /// Group the lines into documents: one id a line

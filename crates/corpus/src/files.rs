@@ -3,9 +3,11 @@
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
-use crosslsa_core::{Corpus, Error, Monitor, Registry, Result, Segment, Spec};
+use crosslsa_core::{Corpus, Error, Monitor, Registry, Result, Spec};
 
-use crate::{Side, align, directory, documents, language, readers, source};
+use crate::opener::{Group, Opener, Reading, given_twice};
+use crate::readers::Readers;
+use crate::{Side, language, source};
 
 /// One argument that names text.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -36,27 +38,25 @@ impl Input {
         }
     }
 
-    /// This input as one of several. A bare file may carry its language as its extension, as in OPUS.
-    fn to_side(&self) -> Result<Side> {
+    /// This input as a side, if it is one. A bare file may carry its language as its extension, as in OPUS.
+    fn to_side(&self, readers: &Readers) -> Option<Side> {
         match self {
-            Self::Side(side) => Ok(side.clone()),
-            Self::File(path) => match source::extension(path) {
-                language if language::tag_length(&language) == Some(2) && language != "po" => {
-                    Ok(Side { language, path: path.clone() })
-                }
-                _ => Err(Error::in_file(
-                    path,
-                    "give its language, as in en=PATH, or give one multilingual file",
-                )),
-            },
+            Self::Side(side) => Some(side.clone()),
+            Self::File(path) => {
+                let language = source::extension(path);
+                let is_language =
+                    language::tag_length(&language) == Some(2) && readers.by_extension(path).is_none();
+                is_language.then(|| Side { language, path: path.clone() })
+            }
         }
     }
 }
 
-/// The files of one corpus: sides that are aligned by id, or one multilingual file.
+/// The files of a corpus: sides that are aligned by id, a multilingual file, or several of either, which
+/// are read one after the other.
 #[derive(Clone, Debug, Default)]
 pub struct CorpusFiles {
-    /// The sides, or the one file.
+    /// The sides and files. Where each language has several sides, the first of each belong together, and so on.
     pub inputs: Vec<Input>,
     /// A file whose line n names the document of segment n.
     pub doc_ids: Option<PathBuf>,
@@ -69,15 +69,7 @@ pub struct CorpusFiles {
 impl CorpusFiles {
     /// Streams the segments that have text in every language. The others are skipped and counted.
     pub fn open(&self, registry: &Registry, monitor: &Monitor) -> Result<Corpus> {
-        let corpus = match &self.inputs[..] {
-            [Input::File(path)] => self.open_multilingual(path, registry, monitor)?,
-            _ => self.open_sides(registry, monitor)?,
-        };
-        ensure_distinct(corpus.languages())?;
-        Ok(match &self.doc_ids {
-            Some(doc_ids) => align::complete(align::group(corpus, doc_ids)?, monitor),
-            None => documents::ungroup_if_few(align::complete(corpus, monitor), monitor),
-        })
+        self.open_as(Reading::Segments, registry, monitor)
     }
 
     /// As [`open`](Self::open), but each segment is a document, and sides that are files are read whole as one.
@@ -87,15 +79,17 @@ impl CorpusFiles {
                 "document ids group lines that are aligned; here whole texts are read",
             ));
         }
-        let corpus = match &self.inputs[..] {
-            [Input::File(path)] => self.open_multilingual(path, registry, monitor)?,
-            inputs if inputs.iter().all(|input| !input.path().is_dir()) => {
-                self.open_whole(registry, monitor)?
-            }
-            _ => self.open_sides(registry, monitor)?,
-        };
-        ensure_distinct(corpus.languages())?;
-        Ok(align::complete(corpus, monitor))
+        self.open_as(Reading::Documents, registry, monitor)
+    }
+
+    /// Streams every segment, blank or not. `source ||| target` lines take the tags `unnamed` if none are given.
+    pub fn open_lines(
+        &self,
+        unnamed: [&'static str; 2],
+        registry: &Registry,
+        monitor: &Monitor,
+    ) -> Result<Corpus> {
+        self.open_as(Reading::Lines(unnamed), registry, monitor)
     }
 
     /// Every file and directory that [`open`](Self::open) reads.
@@ -103,82 +97,60 @@ impl CorpusFiles {
         self.inputs.iter().map(|input| input.path().to_owned()).chain(self.doc_ids.clone()).collect()
     }
 
-    /// Streams every segment, blank or not. `source ||| target` lines take the tags `unnamed` if none are given.
-    pub fn open_lines(&self, unnamed: [&str; 2], registry: &Registry, monitor: &Monitor) -> Result<Corpus> {
-        let [Input::File(path)] = &self.inputs[..] else { return self.open_sides(registry, monitor) };
-        let reader = readers::choose(path, self.reader.as_ref(), "pairs", registry)?;
-        if self.languages.is_empty() && reader.spec.name == "pairs" {
-            let named = Self { languages: unnamed.map(str::to_owned).into(), ..self.clone() };
-            return named.open_multilingual(path, registry, monitor);
+    fn open_as(&self, reading: Reading, registry: &Registry, monitor: &Monitor) -> Result<Corpus> {
+        let readers = Readers::new(registry, self.reader.as_ref())?;
+        let opener = Opener { reading, doc_ids: self.doc_ids.clone(), readers, monitor: monitor.clone() };
+        match <[Group; 1]>::try_from(self.groups(&opener.readers)?) {
+            Ok([only]) => opener.open(&only, &self.languages),
+            Err(groups) => opener.open_several(groups, &self.languages),
         }
-        self.open_multilingual(path, registry, monitor)
     }
 
-    fn open_multilingual(&self, path: &Path, registry: &Registry, monitor: &Monitor) -> Result<Corpus> {
-        if path.is_dir() {
-            return Err(Error::in_file(path, "give the language of this directory, as in en=PATH"));
+    /// The corpora that the inputs name, in the order of their first files.
+    fn groups(&self, readers: &Readers) -> Result<Vec<Group>> {
+        if let [Input::File(path)] = &self.inputs[..] {
+            return Ok(vec![Group::Multilingual(path.clone())]);
         }
-        let reader = readers::choose(path, self.reader.as_ref(), "pairs", registry)?;
-        reader.read(source::open(path)?, &self.languages, monitor)
+        let mut groups = Vec::new();
+        for input in &self.inputs {
+            let Some(side) = input.to_side(readers) else {
+                groups.push(Group::Multilingual(input.path().to_owned()));
+                continue;
+            };
+            let lacks = |sides: &[Side]| {
+                !sides.iter().any(|other| other.language.eq_ignore_ascii_case(&side.language))
+            };
+            match groups.iter_mut().find(|group| matches!(group, Group::Sides(sides) if lacks(sides))) {
+                Some(Group::Sides(sides)) => sides.push(side),
+                _ => groups.push(Group::Sides(vec![side])),
+            }
+        }
+        self.ensure_whole(&groups)?;
+        if groups.is_empty() {
+            return Err(Error::invalid("no corpus is given; name its sides, as in en=PATH id=PATH"));
+        }
+        Ok(groups)
     }
 
-    fn open_sides(&self, registry: &Registry, monitor: &Monitor) -> Result<Corpus> {
-        let sides = self.chosen_sides()?;
-        let (directories, files): (Vec<_>, Vec<_>) = sides.iter().partition(|side| side.path.is_dir());
-        let open = |side: &&Side| side.open_file(self.reader.as_ref(), registry, monitor);
-        let files = files.iter().map(open).collect::<Result<Vec<_>>>()?;
-        match (directories.first(), files.into_iter().reduce(|left, right| align::join(left, right, monitor)))
+    /// Fails if `groups` look like one corpus with a slip in its sides.
+    fn ensure_whole(&self, groups: &[Group]) -> Result<()> {
+        let (mut aligned, mut files) = (Vec::new(), Vec::new());
+        for group in groups {
+            match group {
+                Group::Sides(sides) => aligned.push(sides),
+                Group::Multilingual(path) => files.push(path),
+            }
+        }
+        if let [first, .., last] = aligned[..]
+            && (last.len() < first.len() || last.len() == 1)
         {
-            (None, None) => Err(Error::invalid("no corpus is given; name its sides, as in en=PATH id=PATH")),
-            (None, Some(corpus)) => Ok(corpus),
-            (Some(side), Some(_)) => {
-                Err(Error::in_file(&side.path, "a directory cannot be aligned with the lines of a file"))
-            }
-            (Some(side), None) if self.doc_ids.is_some() => {
-                Err(Error::in_file(&side.path, "document ids group lines; here each file is a document"))
-            }
-            (Some(_), None) => directory::open(&sides, self.reader.as_ref(), registry, monitor),
+            return Err(given_twice(&last[0].language));
+        }
+        let lacks_side = aligned.first().is_some_and(|sides| sides.len() == 1);
+        let may_be_pairs = self.reader.is_some() || !self.languages.is_empty();
+        match files.iter().find(|path| lacks_side || !may_be_pairs && source::extension(path) == "txt") {
+            Some(path) => Err(Error::in_file(path, "give its language, as in en=PATH")),
+            None => Ok(()),
         }
     }
-
-    fn open_whole(&self, registry: &Registry, monitor: &Monitor) -> Result<Corpus> {
-        let sides = self.chosen_sides()?;
-        let readers = readers::ByExtension::new(registry)?;
-        let asked = self.reader.as_ref().map(|spec| registry.build(spec)).transpose()?;
-        let mut segment = Segment { id: "1".to_owned(), ..Segment::default() };
-        for Side { language, path } in &sides {
-            segment.extend(directory::read(
-                path,
-                language,
-                asked.as_ref().or_else(|| readers.get(path)),
-                monitor,
-            )?);
-        }
-        let origins = sides.into_iter().map(|side| (side.language, side.path.display().to_string()));
-        Ok(Corpus::new(origins, std::iter::once(Ok(segment))))
-    }
-
-    fn chosen_sides(&self) -> Result<Vec<Side>> {
-        let sides = self.inputs.iter().map(Input::to_side).collect::<Result<Vec<_>>>()?;
-        if self.languages.is_empty() {
-            return Ok(sides);
-        }
-        let tags: Vec<&String> = sides.iter().map(|side| &side.language).collect();
-        let find = |wanted: &String| match language::find(&tags, wanted) {
-            Some(index) => Ok(sides[index].clone()),
-            None => Err(Error::unknown("language", wanted, &tags)),
-        };
-        self.languages.iter().map(find).collect()
-    }
-}
-
-fn ensure_distinct(languages: &[String]) -> Result<()> {
-    for (index, language) in languages.iter().enumerate() {
-        if languages[..index].iter().any(|other| other.eq_ignore_ascii_case(language)) {
-            return Err(Error::invalid(format!(
-                "the language {language} is given twice; tell the sides apart, as in {language}-a and {language}-b"
-            )));
-        }
-    }
-    Ok(())
 }

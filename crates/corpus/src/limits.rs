@@ -1,13 +1,23 @@
 //! The bounds on input, all far above real use. `docs/limits.md` explains them.
 
 use std::fmt::Display;
-use std::path::Path;
+use std::io::Read;
+use std::path::{Path, PathBuf};
 
-use crosslsa_core::Error;
 pub use crosslsa_core::input::{EXPANSION, FREE_EXPANSION};
+use crosslsa_core::{Error, Result, Source, input};
 
 /// The most bytes of text in one line, table row, translation unit or document file.
 pub const RECORD_BYTES: usize = 64 << 20;
+
+/// The most bytes of a file that is held in memory, such as DOCX, XLSX or MO, and of the texts of a workbook.
+pub const WHOLE_BYTES: usize = 1 << 30;
+
+/// The most bytes in the header of a record of a web archive, or of an HTTP response.
+pub const HEADER_BYTES: u64 = 256 << 10;
+
+/// The most visible sheets in a workbook.
+pub const SHEETS: usize = 256;
 
 /// The deepest nesting of XML elements.
 pub const XML_DEPTH: usize = 256;
@@ -29,4 +39,42 @@ pub(crate) fn exceeded(file: &Path, line: u64, cause: impl Display) -> Error {
 /// The error for a `record` of more than [`RECORD_BYTES`].
 pub(crate) fn too_long(file: &Path, line: u64, record: &str) -> Error {
     exceeded(file, line, format!("this {record} is longer than the limit of {} MiB", RECORD_BYTES >> 20))
+}
+
+/// All of `source`, up to [`WHOLE_BYTES`].
+pub(crate) fn read_whole(Source { path, bytes }: Source) -> Result<Vec<u8>> {
+    let (mut whole, limit) = (Vec::new(), WHOLE_BYTES as u64);
+    let is_too_long = path.metadata().is_ok_and(|file| file.len() > limit)
+        || bytes.take(limit + 1).read_to_end(&mut whole).map_err(|cause| input::failure(&path, cause))?
+            > WHOLE_BYTES;
+    if is_too_long {
+        return Err(Error::Limit(format!(
+            "{}: it is longer than the limit of {} GiB",
+            path.display(),
+            limit >> 30
+        )));
+    }
+    Ok(whole)
+}
+
+/// The bytes that a file whose parts are packed or shared may still expand to.
+#[derive(Clone)]
+pub(crate) struct Allowance {
+    path: PathBuf,
+    left: u64,
+}
+
+impl Allowance {
+    /// The allowance of a file of `size` bytes.
+    pub fn new(path: &Path, size: u64) -> Self {
+        Self { path: path.to_owned(), left: FREE_EXPANSION.max(EXPANSION * size) }
+    }
+
+    pub fn spend(&mut self, bytes: u64) -> Result<()> {
+        self.left = self.left.checked_sub(bytes).ok_or_else(|| {
+            let file = self.path.display();
+            Error::Limit(format!("{file}: it expands past the limit of {EXPANSION} times its size"))
+        })?;
+        Ok(())
+    }
 }

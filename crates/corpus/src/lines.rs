@@ -3,7 +3,7 @@
 use std::fmt::Display;
 use std::path::Path;
 
-use crosslsa_core::{Error, Result};
+use crosslsa_core::{Error, Result, Source};
 use memchr::memchr;
 
 use crate::Text;
@@ -34,6 +34,11 @@ impl Lines {
 
     pub(crate) fn encoding(&self) -> &'static encoding_rs::Encoding {
         self.text.encoding()
+    }
+
+    /// See [`Text::take_if_starts`].
+    pub(crate) fn take_if_starts(&mut self, signature: &[u8]) -> Result<Option<Source>> {
+        self.text.take_if_starts(signature)
     }
 
     /// The number of the line last read, from 1.

@@ -4,9 +4,10 @@ use std::fmt;
 use std::path::PathBuf;
 use std::str::FromStr;
 
-use crosslsa_core::{Corpus, Error, Monitor, Registry, Result, Spec};
+use crosslsa_core::{Corpus, Error, Monitor, Registry, Result};
 
-use crate::{align, directory, readers, source};
+use crate::readers::Readers;
+use crate::{align, collection};
 
 /// One language of a corpus. A file holds one document a line, whose id is its number from 1.
 /// A directory holds one document a file, whose id is its relative path.
@@ -19,25 +20,20 @@ pub struct Side {
 }
 
 impl Side {
-    /// Streams the documents. Blank ones are skipped and counted, and the others keep their ids.
+    /// Streams the documents. Those that are blank, or cannot be read, are skipped and counted, and the others keep their ids.
     pub fn open(&self, registry: &Registry, monitor: &Monitor) -> Result<Corpus> {
+        let readers = Readers::new(registry, None)?;
         let corpus = if self.path.is_dir() {
-            directory::open(std::slice::from_ref(self), None, registry, monitor)?
+            collection::open(&self.path, &self.language, readers, monitor)?
         } else {
-            self.open_file(None, registry, monitor)?
+            self.open_file(&readers, monitor)?
         };
         Ok(align::complete(corpus, monitor))
     }
 
     /// Every document of the file, blank or not.
-    pub(crate) fn open_file(
-        &self,
-        reader: Option<&Spec>,
-        registry: &Registry,
-        monitor: &Monitor,
-    ) -> Result<Corpus> {
-        let reader = readers::choose(&self.path, reader, "lines", registry)?;
-        reader.read(source::open(&self.path)?, std::slice::from_ref(&self.language), monitor)
+    pub(crate) fn open_file(&self, readers: &Readers, monitor: &Monitor) -> Result<Corpus> {
+        readers.open(&self.path)?.read(std::slice::from_ref(&self.language), monitor)
     }
 }
 

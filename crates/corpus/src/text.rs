@@ -8,7 +8,7 @@ use encoding_rs::{Decoder, DecoderResult, Encoding, UTF_8};
 use memchr::{memchr, memchr_iter};
 
 use crate::limits::{self, RECORD_BYTES};
-use crate::source;
+use crate::{foreign, source};
 
 /// The content of a file as UTF-8. A byte-order mark selects UTF-16; a byte that does not decode is an
 /// error that names its line. As a [`BufRead`] it wraps each [`Error`] in an [`io::Error`].
@@ -23,6 +23,7 @@ pub struct Text {
     first_line: u64,
     /// Why nothing follows `buffer`. It is reported once the good text has been used.
     fault: Option<String>,
+    has_begun: bool,
     finished: bool,
 }
 
@@ -40,7 +41,17 @@ impl Text {
     /// Decodes `source` from `encoding`, unless it has a byte-order mark.
     pub(crate) fn encoded(Source { path, bytes }: Source, encoding: &'static Encoding) -> Self {
         let (decoder, buffer) = (encoding.new_decoder(), String::new());
-        Self { path, bytes, decoder, buffer, start: 0, first_line: 1, fault: None, finished: false }
+        Self {
+            path,
+            bytes,
+            decoder,
+            buffer,
+            start: 0,
+            first_line: 1,
+            fault: None,
+            has_begun: false,
+            finished: false,
+        }
     }
 
     /// Decodes a format whose parser can find the `declaration` of an encoding in the first bytes.
@@ -78,6 +89,30 @@ impl Text {
         Ok(self.buffer)
     }
 
+    /// As [`into_string`](Self::into_string), with a line feed at the end of each line.
+    pub(crate) fn into_document(self) -> Result<String> {
+        let text = self.into_string()?;
+        Ok(if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n") } else { text })
+    }
+
+    /// The file, of which nothing has been read, if it starts with `signature`.
+    pub(crate) fn take_if_starts(&mut self, signature: &[u8]) -> Result<Option<Source>> {
+        let head = self.bytes.fill_buf().map_err(|cause| source::failure(&self.path, cause))?;
+        if self.has_begun || !head.starts_with(signature) {
+            return Ok(None);
+        }
+        let bytes = std::mem::replace(&mut self.bytes, Box::new(io::empty()));
+        Ok(Some(Source { path: self.path.clone(), bytes }))
+    }
+
+    /// Fails if the file is of a format that is known, and is not text.
+    pub(crate) fn ensure_not_foreign(&mut self) -> Result<()> {
+        let bytes = std::mem::replace(&mut self.bytes, Box::new(io::empty()));
+        let (head, source) = source::head(Source { path: self.path.clone(), bytes }, foreign::HEAD)?;
+        self.bytes = source.bytes;
+        foreign::advice(&head).map_or(Ok(()), |advice| Err(Error::in_file(&self.path, advice)))
+    }
+
     /// The text that is decoded and not yet consumed.
     pub(crate) fn pending(&self) -> &str {
         &self.buffer[self.start..]
@@ -96,6 +131,9 @@ impl Text {
 
     /// Decodes another block for an unfinished `record`. False at the end of the file.
     pub(crate) fn extend(&mut self, record: &str) -> Result<bool> {
+        if !std::mem::replace(&mut self.has_begun, true) {
+            self.ensure_not_foreign()?;
+        }
         self.first_line = self.line();
         self.buffer.drain(..std::mem::take(&mut self.start));
         let old = self.buffer.len();

@@ -91,6 +91,22 @@ impl Xml {
         name.bytes().position(|byte| byte == b':').map_or(name, |colon| &name[colon + 1..])
     }
 
+    /// The prefix of that name.
+    pub fn prefix(&self) -> &str {
+        self.tag.0[..self.tag.1].split_once(':').map_or("", |(prefix, _)| prefix)
+    }
+
+    /// The raw value of the attribute that is called `name` after its prefix, whatever that is.
+    pub fn local_attribute(&self, name: &str) -> Result<Option<String>> {
+        let mut found = None;
+        self.each_attribute(|key, value| {
+            if key.rsplit(':').next() == Some(name) {
+                found = Some(value.to_owned());
+            }
+        })?;
+        Ok(found)
+    }
+
     /// An attribute of the element last entered, unless it is missing or blank.
     pub fn attribute(&self, name: &str) -> Result<Option<String>> {
         if self.tag.0.len() == self.tag.1 {
@@ -114,10 +130,15 @@ impl Xml {
         Ok(())
     }
 
+    /// Starts a unit, which may take [`RECORD_BYTES`].
+    pub fn renew(&mut self) {
+        self.reader.get_mut().set_limit(RECORD_BYTES as u64);
+    }
+
     /// Enters the next element at any depth, with a fresh allowance of bytes. False at the end.
     pub fn next_element(&mut self) -> Result<bool> {
         loop {
-            self.reader.get_mut().set_limit(RECORD_BYTES as u64);
+            self.renew();
             let inside = self.depth > 0;
             if self.step(None)? {
                 return Ok(true);

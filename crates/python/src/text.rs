@@ -32,7 +32,7 @@ impl Text {
         }
     }
 
-    /// A multilingual file, or a mapping from each language to its path or its texts.
+    /// A multilingual file, a mapping from each language to its path or its texts, or several corpora in files.
     pub fn corpus(corpus: &Bound<PyAny>, options: &Options) -> PyResult<Self> {
         let files = |inputs| {
             let (doc_ids, reader) = (options.take("doc_ids")?, options.parse("reader")?);
@@ -43,9 +43,12 @@ impl Text {
             return files(vec![Input::File(path)]);
         }
         if !corpus.hasattr("items")? {
-            return Err(PyTypeError::new_err(
-                "a corpus is a path, or a mapping such as {'en': texts, 'id': texts}",
-            ));
+            return files(several(corpus).map_err(|_| {
+                PyTypeError::new_err(
+                    "a corpus is a path, a mapping such as {'en': texts, 'id': texts}, or a list of paths and \
+                     of mappings to paths",
+                )
+            })?);
         }
         let (mut paths, mut lists, mut documents) = (Vec::new(), Vec::new(), None);
         for side in corpus.call_method0("items")?.try_iter()? {
@@ -69,6 +72,23 @@ impl Text {
             (false, false) => Err(PyTypeError::new_err("give every side as a path, or every side as texts")),
         }
     }
+}
+
+/// The inputs of `corpora`, each of which is a path or a mapping from each language to a path.
+fn several(corpora: &Bound<PyAny>) -> PyResult<Vec<Input>> {
+    let mut inputs = Vec::new();
+    for corpus in corpora.try_iter()? {
+        let corpus = corpus?;
+        if let Ok(path) = corpus.extract() {
+            inputs.push(Input::File(path));
+            continue;
+        }
+        for side in corpus.call_method0("items")?.try_iter()? {
+            let (language, path) = side?.extract()?;
+            inputs.push(Input::Side(crosslsa::Side { language, path }));
+        }
+    }
+    Ok(inputs)
 }
 
 /// One language's documents: `(language, path)` or `(language, texts)`.

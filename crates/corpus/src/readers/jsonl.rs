@@ -8,14 +8,15 @@ use serde::de::{self, DeserializeSeed, MapAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 use serde_json::Value;
 
-use super::Format;
 use super::units::{self, Naming, Tags, Unit};
+use super::{Format, Holds};
 use crate::{Lines, Text};
 
 pub(super) const FORMAT: Format = Format {
     name: "jsonl",
     summary: "One JSON object a line, a key a language",
     extensions: &["jsonl", "ndjson", "json"],
+    holds: Holds::Translations,
     read,
 };
 

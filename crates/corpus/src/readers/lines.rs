@@ -2,12 +2,17 @@
 
 use crosslsa_core::{Corpus, Monitor, Result, Segment, Source};
 
-use super::{Format, only_side};
+use super::{Format, Holds, only_side};
 use crate::{Lines, Text};
 
 /// It claims no extension: it is the reader of any side that no other claims.
-pub(super) const FORMAT: Format =
-    Format { name: "lines", summary: "Plain text, one document a line", extensions: &[], read };
+pub(super) const FORMAT: Format = Format {
+    name: "lines",
+    summary: "Plain text, one document a line",
+    extensions: &[],
+    holds: Holds::Text,
+    read,
+};
 
 fn read(source: Source, languages: &[String], _: &Monitor) -> Result<Corpus> {
     let side = only_side(&source, languages)?;

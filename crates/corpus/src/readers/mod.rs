@@ -1,34 +1,50 @@
 //! The built-in readers, one format a file.
 
+mod choice;
+mod epub;
 mod html;
 mod jsonl;
 mod lines;
+mod markdown;
+mod office;
 mod opus;
 mod pairs;
 mod po;
+mod prose;
+mod signature;
+mod subtitles;
 mod table;
 mod tmx;
 mod units;
+pub(crate) mod warc;
 mod xliff;
 
-use std::path::Path;
-
-use crosslsa_core::{Component, Corpus, Error, Instance, Monitor, Reader, Registry, Result, Source, Spec};
+use crosslsa_core::{Component, Corpus, Error, Monitor, Reader, Registry, Result, Segment, Source};
 use encoding_rs::Encoding;
 
-use crate::source;
+pub(crate) use self::choice::{Opened, Readers};
+use crate::Text;
 
-const FORMATS: [Format; 10] = [
+const FORMATS: [Format; 19] = [
     lines::FORMAT,
     table::TSV,
     table::CSV,
+    table::XLSX,
     jsonl::FORMAT,
     pairs::FORMAT,
     tmx::FORMAT,
     xliff::FORMAT,
-    po::FORMAT,
-    html::FORMAT,
+    po::PO,
+    po::MO,
     opus::FORMAT,
+    html::FORMAT,
+    markdown::FORMAT,
+    office::docx::FORMAT,
+    office::odt::FORMAT,
+    epub::FORMAT,
+    subtitles::SRT,
+    subtitles::VTT,
+    warc::FORMAT,
 ];
 
 /// Adds the built-in readers to `registry`.
@@ -40,12 +56,24 @@ pub fn register(registry: &mut Registry) -> Result<()> {
     })
 }
 
+/// What a file of some format holds.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Holds {
+    /// Text in one language, which it does not name.
+    Text,
+    /// Units in several languages.
+    Translations,
+    /// Many documents, in any languages.
+    Pages,
+}
+
 /// A reader without parameters.
 #[derive(Clone, Copy)]
-struct Format {
+pub(crate) struct Format {
     name: &'static str,
     summary: &'static str,
     extensions: &'static [&'static str],
+    holds: Holds,
     read: fn(Source, &[String], &Monitor) -> Result<Corpus>,
 }
 
@@ -67,6 +95,31 @@ fn only_side(source: &Source, languages: &[String]) -> Result<(String, String)> 
     }
 }
 
+/// The corpus of a file that is one document, which `read` gives.
+fn one_document(
+    source: Source,
+    languages: &[String],
+    read: impl FnOnce(Source) -> Result<Segment>,
+) -> Result<Corpus> {
+    let side = only_side(&source, languages)?;
+    let segment = Segment { id: "1".to_owned(), ..read(source)? };
+    Ok(Corpus::new([side], std::iter::once(Ok(segment))))
+}
+
+/// Plain text as one document.
+fn plain_document(text: Text) -> Result<Segment> {
+    Ok(Segment { texts: vec![text.into_document()?], ..Segment::default() })
+}
+
+/// If `file` is a gettext catalogue, the language of its translations, if it names one.
+pub(crate) fn catalogue_language(file: Opened) -> Option<Option<String>> {
+    match file.format() {
+        "po" => po::language(file.source, false).ok(),
+        "mo" => po::language(file.source, true).ok(),
+        _ => None,
+    }
+}
+
 /// The encoding that a media type such as `text/html; charset=UTF-8` names.
 fn charset_parameter(media_type: &str) -> Option<&'static Encoding> {
     let mut parameters = media_type.split(';').filter_map(|parameter| parameter.split_once('='));
@@ -74,33 +127,4 @@ fn charset_parameter(media_type: &str) -> Option<&'static Encoding> {
     let (_, label) =
         parameters.find(|(name, _)| name.trim_end().to_ascii_lowercase().ends_with("charset"))?;
     Encoding::for_label(label.trim_matches([' ', '"', '\'']).as_bytes())
-}
-
-/// Every registered reader with its default settings, to be found by a file's extension.
-pub(crate) struct ByExtension(Vec<Instance<dyn Reader>>);
-
-impl ByExtension {
-    pub(crate) fn new(registry: &Registry) -> Result<Self> {
-        let components = registry.all::<dyn Reader>().iter();
-        components.map(|one| one.build(&Spec::named(&one.description.name))).collect::<Result<_>>().map(Self)
-    }
-
-    /// The reader that claims `path`. None does for plain text.
-    pub(crate) fn get(&self, path: &Path) -> Option<&Instance<dyn Reader>> {
-        let extension = source::extension(path);
-        self.0.iter().find(|reader| reader.extensions().contains(&&*extension))
-    }
-}
-
-/// The reader that is `asked` for, or else that of the extension of `path`, or else `fallback`.
-pub(crate) fn choose(
-    path: &Path,
-    asked: Option<&Spec>,
-    fallback: &str,
-    registry: &Registry,
-) -> Result<Instance<dyn Reader>> {
-    if let Some(spec) = asked {
-        return registry.build(spec);
-    }
-    ByExtension::new(registry)?.get(path).cloned().map_or_else(|| registry.build(&Spec::named(fallback)), Ok)
 }

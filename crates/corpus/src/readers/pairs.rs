@@ -3,21 +3,28 @@
 use crosslsa_core::{Corpus, Error, Monitor, Result, Segment, Source};
 use memchr::memmem::Finder;
 
-use super::Format;
+use super::{Format, Holds};
 use crate::stream::stream;
 use crate::{Lines, Text};
 
-pub(super) const FORMAT: Format =
-    Format { name: "pairs", summary: "`source ||| target`, one pair a line", extensions: &[], read };
+pub(super) const FORMAT: Format = Format {
+    name: "pairs",
+    summary: "`source ||| target`, one pair a line",
+    extensions: &[],
+    holds: Holds::Translations,
+    read,
+};
 
 /// This is also the reader of a lone file that no other claims, so its errors allow for that.
 const OTHERWISE: &str = "for plain text write LANG=PATH, and for another format give the option `reader`";
 
 fn read(source: Source, languages: &[String], _: &Monitor) -> Result<Corpus> {
     if languages.len() < 2 {
+        let mut text = Text::new(source);
+        text.ensure_not_foreign()?;
         let cause =
             format!("name the languages of `source ||| target` lines with the option `langs`; {OTHERWISE}");
-        return Err(Error::in_file(&source.path, cause));
+        return Err(Error::in_file(text.path(), cause));
     }
     let origin = source.path.display().to_string();
     let (mut lines, width, separator) = (Lines::new(Text::new(source)), languages.len(), Finder::new("|||"));

@@ -1,21 +1,33 @@
-//! TSV and CSV, with a column for each language.
+//! TSV, CSV and XLSX, with a column for each language.
 
 use crosslsa_core::{Corpus, Monitor, Result, Source, same_language};
 
-use super::Format;
 use super::units::{self, Naming, Tags, Unit, unnamed_side};
+use super::{Format, Holds};
 use crate::language::{self, tag_length};
 use crate::table::{Head, Layout, filled};
 use crate::{Lines, Text};
 
-// The two differ in name alone: the header shows the delimiter.
-pub(super) const TSV: Format =
-    Format { name: "tsv", summary: "Tab-separated, a column a language", extensions: &["tsv"], read };
+// The three differ in name alone: the content shows the format and the delimiter.
+pub(super) const TSV: Format = Format {
+    name: "tsv",
+    summary: "Tab-separated, a column a language",
+    extensions: &["tsv"],
+    holds: Holds::Translations,
+    read,
+};
 pub(super) const CSV: Format = Format {
     name: "csv",
     summary: "Comma- or semicolon-separated, a column a language",
     extensions: &["csv"],
+    holds: Holds::Translations,
     read,
+};
+pub(super) const XLSX: Format = Format {
+    name: "xlsx",
+    summary: "An Excel workbook, a column a language",
+    extensions: &["xlsx", "xlsm"],
+    ..TSV
 };
 
 fn read(source: Source, wanted: &[String], monitor: &Monitor) -> Result<Corpus> {

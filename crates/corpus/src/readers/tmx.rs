@@ -2,13 +2,18 @@
 
 use crosslsa_core::{Corpus, Monitor, Result, Source};
 
-use super::Format;
 use super::units::{self, Naming, Tags, Unit};
+use super::{Format, Holds};
 use crate::inline::{self, Inline};
 use crate::xml::Xml;
 
-pub(super) const FORMAT: Format =
-    Format { name: "tmx", summary: "TMX translation memory", extensions: &["tmx"], read };
+pub(super) const FORMAT: Format = Format {
+    name: "tmx",
+    summary: "TMX translation memory",
+    extensions: &["tmx"],
+    holds: Holds::Translations,
+    read,
+};
 
 fn read(source: Source, wanted: &[String], monitor: &Monitor) -> Result<Corpus> {
     let (tags, is_side) = (Tags::new(&source.path, Naming::Tags), units::is_side(wanted));

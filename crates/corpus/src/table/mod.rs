@@ -1,9 +1,11 @@
 //! Tables: a [`Head`] finds the layout, [`Rows`] streams the cells, and [`Records`] names the columns.
 
 mod head;
+mod input;
 mod layout;
 mod rows;
 mod splitter;
+mod workbook;
 
 use std::fmt::Display;
 use std::path::Path;
@@ -32,7 +34,7 @@ impl Record {
     }
 }
 
-/// Streams the rows under a header. Tabs, commas or semicolons may divide the cells; a title above the
+/// Streams the rows under a header. The file is XLSX, or text whose cells tabs, commas or semicolons divide; a title above the
 /// header, blank rows, and the case and order of the columns make no difference.
 ///
 /// ```no_run

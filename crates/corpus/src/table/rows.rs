@@ -6,10 +6,11 @@ use std::path::Path;
 use crosslsa_core::{Error, Result};
 use memchr::{memchr, memchr_iter};
 
-use super::layout::{Layout, is_blank};
+use super::Record;
+use super::input::Input;
+use super::layout::{CELL_END, Layout, is_blank};
 use super::splitter::Splitter;
 use crate::limits::{self, COLUMNS, RECORD_BYTES};
-use crate::{Lines, Record};
 
 /// The most blank lines that are looked past, to see whether a quoted cell goes on.
 const BLANK_RUN: usize = 30;
@@ -18,7 +19,7 @@ const BLANK_RUN: usize = 30;
 pub(crate) struct Rows {
     /// Lines that have been looked at but not used. They come before `lines`.
     ahead: VecDeque<(u64, String)>,
-    lines: Lines,
+    lines: Input,
     /// The line in hand.
     text: String,
     splitter: Splitter,
@@ -26,7 +27,7 @@ pub(crate) struct Rows {
 }
 
 impl Rows {
-    pub(super) fn new(mut ahead: VecDeque<(u64, String)>, lines: Lines, layout: Layout) -> Self {
+    pub(super) fn new(mut ahead: VecDeque<(u64, String)>, lines: Input, layout: Layout) -> Self {
         ahead.drain(..usize::from(!layout.header.is_empty()));
         Self { ahead, lines, text: String::new(), splitter: Splitter::new(layout.delimiter), layout }
     }
@@ -52,6 +53,11 @@ impl Rows {
                 return Err(limits::exceeded(self.path(), line, format!("a row may have {COLUMNS} cells")));
             }
             let width = self.layout.width;
+            // The cells of a sheet cannot have moved, so those beside the table are notes.
+            if self.layout.delimiter == CELL_END {
+                cells = cells.into_iter().skip(self.layout.margin).take(width).collect();
+                cells.resize(cells.len().max(1), String::new());
+            }
             let last = match cells.iter().rposition(|cell| !cell.is_empty()) {
                 Some(last) => last,
                 None if width == 1 => 0,
@@ -87,7 +93,7 @@ impl Rows {
     /// sentences may open a quotation that they never close; a spreadsheet's TSV is quoted like CSV.
     fn is_plain(&mut self) -> Result<bool> {
         let Layout { delimiter, width, .. } = self.layout;
-        if memchr(b'"', self.text.as_bytes()).is_none() || delimiter == b' ' {
+        if memchr(b'"', self.text.as_bytes()).is_none() || [b' ', CELL_END].contains(&delimiter) {
             return Ok(true);
         }
         let is_full = |text: &str| memchr_iter(b'\t', text.as_bytes()).count() + 1 == width;
@@ -108,7 +114,7 @@ impl Rows {
         // The last cell is left open. It goes on, unless the next line with text is a row by itself.
         while self.ahead.len() < BLANK_RUN
             && self.ahead.iter().all(|(_, line)| is_blank(line))
-            && let Some(line) = self.lines.next().transpose()?
+            && let Some(line) = self.lines.next_owned()?
         {
             self.ahead.push_back(line);
         }

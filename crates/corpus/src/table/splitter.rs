@@ -6,6 +6,7 @@ use crosslsa_core::table::unguard;
 use csv_core::{ReadRecordResult, ReaderBuilder, Terminator};
 use memchr::memchr_iter;
 
+use super::layout::CELL_END;
 use crate::limits::COLUMNS;
 
 /// The cells between every two `delimiter`s, which is ASCII.
@@ -79,6 +80,7 @@ impl Splitter {
             b' ' => {
                 line.split_ascii_whitespace().take(COLUMNS + 1).map(|cell| unwrapped(cell).into()).collect()
             }
+            CELL_END => line.split(char::from(CELL_END)).map(clean).collect(),
             delimiter => plain_cells(line, delimiter).take(COLUMNS + 1).map(String::from).collect(),
         }
     }

@@ -4,8 +4,11 @@ use std::io::{self, BufReader, Cursor, Read};
 
 use crosslsa_core::{Error, Monitor, Reader, Source, Spec};
 
+use crate::documents::docx;
 use crate::folder::{Folder, assert_has, assert_refused, registry};
 use crate::markup::tmx;
+use crate::several::compiled;
+use crate::workbooks::xlsx;
 
 /// Its bytes, over and over.
 struct Endless(Cursor<Vec<u8>>);
@@ -25,6 +28,8 @@ fn an_endless_record_is_refused_by_every_reader() {
     for (name, start, repeated, fault) in [
         ("lines", "", &*words, "line is longer"),
         ("html", "", &words, "document is longer"),
+        ("markdown", "", &words, "document is longer"),
+        ("srt", "", &words, "document is longer"),
         ("csv", "en,id\n\"", &format!("{words}\n"), "row is longer"),
         ("po", "msgid \"\"\n", &format!("\"{words}\"\n"), "message is longer"),
         ("tmx", "<tmx><!--", &words, "element is longer"),
@@ -46,6 +51,41 @@ fn an_endless_record_is_refused_by_every_reader() {
 fn a_compression_bomb_is_refused() {
     let frame = zstd::encode_all(format!("{}\n", "a".repeat(1 << 20)).as_bytes(), 1).unwrap();
     assert_refused("en=a.zst", frame.repeat(100_000), "a.zst: it expands past the limit of 500 times");
+}
+
+#[test]
+fn what_a_small_file_names_over_and_over_is_refused() {
+    const EXPANDS: &str = "it expands past the limit of 500 times";
+    // The index of the archive declares 4 GB for each member.
+    let mut word = docx("");
+    for at in memchr::memmem::find_iter(&word.clone(), b"PK\x01\x02") {
+        word[at + 24..at + 28].copy_from_slice(&4_000_000_000u32.to_le_bytes());
+    }
+    assert_refused("en=a.docx", word, EXPANDS);
+
+    let strings = format!("<si><t>en</t></si><si><t>id</t></si><si><t>{}</t></si>", "a".repeat(1 << 20));
+    let row = |first, second| format!("<row><c t='s'><v>{first}</v></c><c t='s'><v>{second}</v></c></row>");
+    assert_refused("a.xlsx", xlsx(&[("", &(row(0, 1) + &row(2, 2).repeat(100)))], &strings), EXPANDS);
+
+    // Every message is the first 100,000 bytes of the first.
+    let long = b"a".repeat(100_000);
+    let mut messages = vec![[&b"a"[..]; 2]; 1000];
+    messages[0][0] = &long;
+    let mut catalogue = compiled(&messages, u32::to_le_bytes);
+    (1..2000).for_each(|index| catalogue.copy_within(28..36, 28 + 8 * index));
+    assert_refused("a.mo --langs en,id", catalogue, EXPANDS);
+}
+
+#[test]
+fn deep_documents_wide_sheets_and_long_headers_are_refused() {
+    assert_refused("en=a.docx", docx(&"<w:p>".repeat(300)), "nest deeper");
+    assert_refused(
+        "a.xlsx",
+        xlsx(&[("", "<row><c r='ZZZZ1'><v>1</v></c></row>")], ""),
+        "a row may have 16384",
+    );
+    assert_refused("a.xlsx", xlsx(&[("", ""); 257], ""), "limit of 256 sheets");
+    assert_refused("en=a.warc", "WARC/1.0\na: b\n".repeat(30_000), "a header is longer than the limit");
 }
 
 #[test]

@@ -2,6 +2,8 @@
 //!
 //! The markup is believed unless the text shows it to be wrong, as when a `nav` is never closed.
 
+use std::ops::Range;
+
 use super::elements::Role;
 use super::page::{Amount, Page, Piece};
 
@@ -65,8 +67,18 @@ pub(super) fn of(page: Page) -> String {
             _ => is_plain(piece) || !has_plain,
         }
     };
-    let kept: Vec<_> = page.pieces.iter().filter(is_kept).map(|piece| piece.range.clone()).collect();
-    let (mut text, mut end) = (page.text, 0);
+    let kept = page.pieces.iter().filter(is_kept).map(|piece| piece.range.clone()).collect();
+    join(page.text, kept)
+}
+
+/// All of `page` but its title.
+pub(super) fn visible(page: Page) -> String {
+    let shown = page.pieces.iter().filter(|piece| page.regions[piece.region].role != Role::Title);
+    join(page.text, shown.map(|piece| piece.range.clone()).collect())
+}
+
+fn join(mut text: Vec<u8>, kept: Vec<Range<usize>>) -> String {
+    let mut end = 0;
     for range in kept {
         text.copy_within(range.clone(), end);
         end += range.len();

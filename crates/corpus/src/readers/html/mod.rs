@@ -9,27 +9,39 @@ use encoding_rs::Encoding;
 use html5gum::{DefaultEmitter, Token, Tokenizer};
 
 use self::page::Page;
-use super::{Format, charset_parameter, only_side};
+use super::{Format, Holds, charset_parameter, one_document};
 use crate::{Text, source, xml};
 
 pub(super) const FORMAT: Format = Format {
     name: "html",
     summary: "A web page, as one document",
     extensions: &["html", "htm", "xhtml"],
+    holds: Holds::Text,
     read,
 };
 
 fn read(source: Source, languages: &[String], _: &Monitor) -> Result<Corpus> {
-    let side = only_side(&source, languages)?;
+    one_document(source, languages, |source| document(source, None))
+}
+
+/// The title and content of a page. The charset that it was `served` in overrides its own declaration.
+pub(super) fn document(source: Source, served: Option<&'static Encoding>) -> Result<Segment> {
+    let texts = vec![content::of(Page::parse(&decode(source, served)?))];
+    Ok(Segment { texts, ..Segment::default() })
+}
+
+/// All that `html` shows, for markup that has no site around it.
+pub(super) fn visible_text(html: &str) -> String {
+    content::visible(Page::parse(html))
+}
+
+pub(super) fn decode(source: Source, served: Option<&'static Encoding>) -> Result<String> {
     let declarations = match &*source::extension(&source.path) {
         "xhtml" => [xml::declared_encoding, meta_encoding],
         _ => [meta_encoding, xml::declared_encoding],
     };
-    let html =
-        Text::declared(source, |head| declarations.iter().find_map(|find| find(head)))?.into_string()?;
-    let texts = vec![content::of(Page::parse(&html))];
-    let segment = Segment { id: "1".to_owned(), texts, ..Segment::default() };
-    Ok(Corpus::new([side], std::iter::once(Ok(segment))))
+    Text::declared(source, |head| served.or_else(|| declarations.iter().find_map(|find| find(head))))?
+        .into_string()
 }
 
 /// The encoding that the first `meta` element to name one names, before the first paragraph.

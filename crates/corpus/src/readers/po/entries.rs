@@ -1,7 +1,5 @@
 //! The syntax of a catalogue: comments, keywords and C strings.
 
-use std::path::Path;
-
 use crosslsa_core::Result;
 use encoding_rs::Encoding;
 
@@ -59,10 +57,6 @@ impl Entries {
             escaped: Vec::new(),
             obsolete: Skipped::default(),
         }
-    }
-
-    pub fn path(&self) -> &Path {
-        self.lines.path()
     }
 
     pub fn next_entry(&mut self) -> Result<Option<Entry>> {

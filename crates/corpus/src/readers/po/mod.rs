@@ -1,6 +1,8 @@
-//! gettext catalogues, streamed a message at a time.
+//! gettext catalogues, as PO or compiled to MO, streamed a message at a time.
 
+mod compiled;
 mod entries;
+mod header;
 mod plural;
 
 use std::io::Cursor;
@@ -9,23 +11,66 @@ use std::mem::take;
 use crosslsa_core::{Corpus, Monitor, Result, Source};
 use encoding_rs::{Encoding, WINDOWS_1252};
 
+use self::compiled::Compiled;
 use self::entries::{Entries, Entry};
+use self::header::field;
 use super::units::{self, Naming, SOURCE, TARGET, Tags, Unit};
-use super::{Format, charset_parameter};
+use super::{Format, Holds};
 use crate::{Skipped, Text, language};
 
-pub(super) const FORMAT: Format =
-    Format { name: "po", summary: "gettext catalogue", extensions: &["po", "pot"], read };
+pub(super) const PO: Format = Format {
+    name: "po",
+    summary: "gettext catalogue",
+    extensions: &["po", "pot"],
+    holds: Holds::Translations,
+    read: |source, wanted, monitor| read(source, false, wanted, monitor),
+};
+pub(super) const MO: Format = Format {
+    name: "mo",
+    summary: "Compiled gettext catalogue",
+    extensions: &["mo", "gmo"],
+    holds: Holds::Translations,
+    read: |source, wanted, monitor| read(source, true, wanted, monitor),
+};
 
 /// The count whose form translates `msgid_plural`. Lower ones have a dual or a paucal in some languages.
 const MANY: u64 = 5;
 
-fn read(source: Source, wanted: &[String], monitor: &Monitor) -> Result<Corpus> {
-    let tags = Tags::new(&source.path, Naming::Catalogue);
+/// A catalogue's entries, in either form.
+enum Messages {
+    Text(Box<Entries>),
+    Compiled(Compiled),
+}
+
+impl Messages {
+    fn open(source: Source, is_compiled: bool) -> Result<Self> {
+        Ok(match is_compiled {
+            true => Self::Compiled(Compiled::read(source)?),
+            false => Self::Text(Box::new(Entries::new(Text::declared(source, declared_encoding)?))),
+        })
+    }
+
+    fn next_entry(&mut self) -> Result<Option<Entry>> {
+        match self {
+            Self::Text(entries) => entries.next_entry(),
+            Self::Compiled(file) => file.next_entry(),
+        }
+    }
+}
+
+/// The language of the translations in `source`, if it names one.
+pub(super) fn language(source: Source, is_compiled: bool) -> Result<Option<String>> {
+    let path = source.path.clone();
+    let first = Messages::open(source, is_compiled)?.next_entry()?.filter(Entry::is_header);
+    Ok(header::target_language(&first.unwrap_or_default().target, &path))
+}
+
+fn read(source: Source, is_compiled: bool, wanted: &[String], monitor: &Monitor) -> Result<Corpus> {
+    let mut tags = Tags::new(&source.path, Naming::Catalogue);
     // A msgid is English by convention, unless the header or the user says otherwise.
     let english = wanted.len() != 2 || wanted.iter().any(|wanted| language::matches(wanted, "en"));
     let mut catalogue = Catalogue {
-        entries: Entries::new(Text::declared(source, declared_encoding)?),
+        entries: Messages::open(source, is_compiled)?,
         is_side: units::is_side(wanted),
         languages: [if english { "en" } else { SOURCE }, TARGET].map(str::to_owned),
         forms: None,
@@ -33,12 +78,14 @@ fn read(source: Source, wanted: &[String], monitor: &Monitor) -> Result<Corpus> 
         plural: None,
         fuzzy: Skipped::default(),
     };
+    // A catalogue may have no header.
+    catalogue.read_header("", &mut tags);
     units::corpus(tags, wanted, monitor, move |tags| {
         let unit = catalogue.next_unit(tags)?;
-        if unit.is_none() {
-            let file = catalogue.entries.path().display();
+        if let (None, Messages::Text(entries)) = (&unit, &catalogue.entries) {
+            let file = tags.path.display();
             catalogue.fuzzy.report(&catalogue.monitor, &file, "message", "marked fuzzy");
-            catalogue.entries.obsolete.report(&catalogue.monitor, &file, "message", "marked obsolete");
+            entries.obsolete.report(&catalogue.monitor, &file, "message", "marked obsolete");
         }
         Ok(unit)
     })
@@ -47,20 +94,13 @@ fn read(source: Source, wanted: &[String], monitor: &Monitor) -> Result<Corpus> 
 /// The charset of the header, which is the first entry.
 fn declared_encoding(head: &[u8]) -> Option<&'static Encoding> {
     let head = Source { path: "".into(), bytes: Box::new(Cursor::new(head.to_vec())) };
-    let header =
+    let first =
         Entries::new(Text::encoded(head, WINDOWS_1252)).next_entry().ok()?.filter(Entry::is_header)?;
-    charset_parameter(field(&header.target, "Content-Type")?)
-}
-
-/// The value of a field of the header, unless it is blank.
-fn field<'a>(header: &'a str, name: &str) -> Option<&'a str> {
-    let mut fields = header.lines().filter_map(|line| line.split_once(':'));
-    let (_, value) = fields.find(|(key, _)| key.trim().eq_ignore_ascii_case(name))?;
-    Some(value.trim()).filter(|value| !value.is_empty())
+    header::encoding(&first.target)
 }
 
 struct Catalogue {
-    entries: Entries,
+    entries: Messages,
     is_side: bool,
     languages: [String; 2],
     /// The forms that translate `msgid` and `msgid_plural`, if the header has a rule.
@@ -111,11 +151,10 @@ impl Catalogue {
     }
 
     fn read_header(&mut self, header: &str, tags: &mut Tags) {
-        for (language, name) in self.languages.iter_mut().zip(["X-Source-Language", "Language"]) {
-            if let Some(locale) = field(header, name).filter(|&locale| locale != "C") {
-                // A POSIX locale, as in `sr_RS.UTF-8@latin`.
-                let parts = locale.split('@').map(|part| part.split('.').next().unwrap_or(part));
-                *language = parts.collect::<Vec<_>>().join("-");
+        let named = [header::source_language(header), header::target_language(header, &tags.path)];
+        for (language, named) in self.languages.iter_mut().zip(named) {
+            if let Some(named) = named {
+                *language = named;
             }
         }
         if self.languages[0] == self.languages[1] {
@@ -126,7 +165,7 @@ impl Catalogue {
         let rule = field(header, "Plural-Forms").filter(|rule| !rule.contains("EXPRESSION"));
         self.forms = rule.and_then(|rule| Some([plural::form(rule, 1)?, plural::form(rule, MANY)?]));
         if rule.is_some() && self.forms.is_none() {
-            let file = self.entries.path().display();
+            let file = tags.path.display();
             self.monitor.notice(format!(
                 "{file}: `Plural-Forms` is no rule, so msgstr[0] and [1] are taken as in English"
             ));

@@ -11,8 +11,8 @@ use crosslsa_core::{Corpus, Monitor, Result, Source};
 use foldhash::HashMap;
 
 use self::status::Status;
-use super::Format;
 use super::units::{self, Naming, SOURCE, TARGET, Tags, Unit};
+use super::{Format, Holds};
 use crate::inline::{Coded, Inline};
 use crate::xml::Xml;
 use crate::{Skipped, language};
@@ -21,6 +21,7 @@ pub(super) const FORMAT: Format = Format {
     name: "xliff",
     summary: "XLIFF 1.2 and 2.0",
     extensions: &["xlf", "xliff", "sdlxliff", "mqxliff", "mxliff"],
+    holds: Holds::Translations,
     read,
 };
 
