@@ -136,6 +136,8 @@ fn a_mistake_is_reported_with_its_line_before_anything_runs() {
         ("threads = -1", "whole number"),
         ("data = \"large\"", "choose from small"),
         ("evaluator = \"words\"", "the svd stage has no task"),
+        ("seed = -1", "whole number"),
+        ("[solvers.mine]\ncommand = [\"a\"]\nmatrix = \"xls\"", "csr or mtx"),
         ("program = \"crosslsa\"", "the svd stage has no program"),
         ("rank = ", "quoted"),
         ("[data.both]\nmatrix = \"a\"\nmesh = { side = 2 }", "exactly one"),
@@ -181,6 +183,80 @@ fn compare_passes_the_same_run_and_fails_a_slower_or_less_accurate_one() {
         .fails("bench compare old.json newer.json", &["version 2"]);
     sandbox.fails("bench compare old.json plan.toml", &["plan.toml", "not the results"]);
     sandbox.fails("bench report out old.json -o out", &["is also the input"]);
+}
+
+/// What `bench report` says of `results` after a `change` to each of its cases, which are given their index.
+fn findings(sandbox: &Sandbox, results: &str, change: impl Fn(usize, &mut Value)) -> String {
+    let mut results = read_json(sandbox, results);
+    results["machine"]["cores"] = json!(2);
+    for (index, case) in results["cases"].as_array_mut().unwrap().iter_mut().enumerate() {
+        case["load"] = json!(1.9);
+        change(index, case);
+    }
+    sandbox.write("changed.json", results.to_string()).run("bench report changed.json -o site").1
+}
+
+#[test]
+fn a_win_within_the_noise_is_a_tie_and_load_makes_any_doubtful() {
+    let sandbox = Sandbox::new();
+    let plan = format!("{SMALL}[[experiment]]\nrank = 3\nthreads = 1\nbackend = ['lanczos', 'gram', 'auto']");
+    let rows = sandbox.write("plan.toml", plan).rows("bench plan.toml -o out");
+    assert!(
+        rows.iter()
+            .all(|row| row["cpu_seconds"].parse::<f64>().is_ok() && row["load"].parse::<f64>().is_ok())
+    );
+    let race = |seconds: [f64; 3], spread: f64, chosen: &str, load: f64| {
+        findings(&sandbox, "out/results.json", |index, case| {
+            (case["seconds"], case["spread"]) = (json!(seconds[index]), json!(spread));
+            (case["setting"], case["load"]) = (json!(chosen), json!(load));
+        })
+    };
+    let clear = race([1.0, 1.5, 0.5], 0.1, "gram", 1.9);
+    assert!(
+        clear.starts_with("note: lanczos is the fastest") && clear.contains("first place on 0 of 1"),
+        "{clear}"
+    );
+    assert!(race([1.0, 1.5, 0.5], 0.1, "dense", 1.9).starts_with("note: dense is the fastest"));
+    assert!(race([1.0, 1.5, 1.0], 0.3, "gram", 1.9).contains("tie on 1 problem"));
+    assert!(race([1.0, 1.05, 1.0], 0.0, "gram", 1.9).contains("tie on 1 problem"));
+
+    let loaded = race([1.0, 1.5, 0.5], 0.1, "gram", 14.0);
+    assert!(loaded.starts_with("note: The times of this run are doubtful: the load reached 14.0 on 2 cores"));
+    assert!(loaded.contains("Under that load, lanczos"), "{loaded}");
+    assert!(sandbox.run("bench compare changed.json changed.json").1.contains("doubtful"));
+}
+
+#[test]
+fn scores_are_ranked_apart_only_beyond_their_intervals_and_their_seeds() {
+    let plan = r#"
+        data.text.text = { documents = 60, vocabulary = 500 }
+        [[experiment]]
+        stage = "eval"
+        evaluator = "search"
+        weighting = ["none", "bm25"]
+        backend = "randomized"
+        tolerance = 0.5
+        rank = 5
+        seed = [1, 2]"#;
+    let sandbox = Sandbox::new();
+    let rows = sandbox.write("plan.toml", plan).rows("bench plan.toml -o out");
+    assert_eq!(column(&rows, "seed"), ["1", "2", "1", "2"]);
+    let cases = &read_json(&sandbox, "out/results.json")["cases"];
+    assert_ne!(cases[0]["figures"], cases[1]["figures"], "each seed has a space of its own");
+
+    let ranked = |scores: [f64; 4]| {
+        findings(&sandbox, "out/results.json", |index, case| {
+            let value = scores[index];
+            case["figures"] =
+                json!([{ "name": "mrr", "value": value, "interval": [value - 0.01, value + 0.01] }]);
+        })
+    };
+    let close = ranked([0.477, 0.477, 0.483, 0.483]);
+    assert!(close.contains(
+        "bm25 scores highest (mrr 0.483, 95% interval 0.473 to 0.493), but cannot be told from none"
+    ));
+    assert!(ranked([0.44, 0.44, 0.48, 0.48]).contains("the best weighting is bm25"));
+    assert!(ranked([0.44, 0.44, 0.46, 0.50]).contains("cannot be told from none"));
 }
 
 #[test]
@@ -238,7 +314,7 @@ fn every_evaluator_ranks_weightings_on_shared_spaces() {
     for task in scores.chunks(4).take(2) {
         assert!(task[2] > task[0] + 0.2 && task[3] > task[1] + 0.2, "{scores:?}");
     }
-    assert!(notices.contains("The best weighting is"), "{notices}");
+    assert!(notices.contains("For words, ") && notices.contains("95% interval"), "{notices}");
 
     let with = |spec: &str| sandbox.write("plan.toml", plan.replace(r#""search", "concepts", "pair""#, spec));
     let rows = with(r#""search:depth=3""#).rows("bench plan.toml -o out");
@@ -385,7 +461,7 @@ mod solvers {
         ];
         assert_eq!(column(&rows, "status"), expected, "{rows:?}");
         assert_eq!([&rows[5]["reason"], &rows[7]["reason"]], ["no luck", "a library is missing"]);
-        assert!(notices.contains("lanczos is the fastest accurate backend on 1 of 1 problems"), "{notices}");
+        assert!(notices.contains("lanczos is the fastest accurate backend on 1 of 1 problem."), "{notices}");
         assert!(!String::from_utf8(sandbox.read("out/github-smaller.json")).unwrap().contains("liar"));
     }
 

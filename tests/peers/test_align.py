@@ -1,8 +1,10 @@
-"""What `align` writes, as translate-toolkit reads it and as Chromium shows it."""
+"""What `align` writes, as translate-toolkit reads it and as browsers show it."""
 
 from pathlib import Path
 
 import pytest
+from browser import WIDTHS
+from selenium.webdriver.support.wait import WebDriverWait
 from translate.storage import tmx
 
 DEMO = Path(__file__).resolve().parents[2] / "crates/crosslsa/demo"
@@ -29,19 +31,18 @@ def test_the_memory_holds_the_confident_beads(rows, tmp_path):
     assert units[0].source == OPENING
 
 
-@pytest.mark.parametrize("width", [360, 1400])
-def test_the_report_steps_through_gaps_and_moves(page, rows, tmp_path, width):
-    page.set_viewport_size({"width": width, "height": 800})
-    page.goto((tmp_path / "report.html").as_uri())
-    assert page.locator("section div").count() == len(rows)
-    assert page.locator("section p").first.inner_text() == OPENING
-    assert page.evaluate("document.documentElement.scrollWidth") <= width
+def test_the_report_steps_through_gaps_and_moves(page, rows, tmp_path):
+    for width in WIDTHS:
+        page.open(tmp_path / "report.html", width)
+        assert len(page.texts("section div")) == len(rows)
+        assert page.texts("section p")[0] == OPENING
+        page.assert_readable()
 
-    page.get_by_label("doubtful").uncheck()
-    page.get_by_role("button", name="Next").click()
-    assert page.locator("#current.gap p").first.get_attribute("data-n") == "102"
-    page.keyboard.press("j")
-    assert page.locator("#current.moved p").first.get_attribute("data-n") == "202"
-    page.wait_for_function(
-        "Math.abs(document.querySelector('#current').getBoundingClientRect().y - 400) < 200"
-    )
+        if page.find("[value=doubtful]").is_selected():
+            page.find("[value=doubtful]").click()
+        page.find("#next").click()
+        assert page.find("#current.gap p").get_attribute("data-n") == "102"
+        page.find("#next").send_keys("j")
+        assert page.find("#current.moved p").get_attribute("data-n") == "202"
+        top = "return document.querySelector('#current').getBoundingClientRect().y"
+        WebDriverWait(page, 20, 0.05).until(lambda page, top=top: abs(page.run(top) - 400) < 200)

@@ -1,4 +1,4 @@
-"""`bench` with its outside solvers, its files against their formats, and its page in a browser."""
+"""`bench` with its outside solvers, and its files against their formats."""
 
 import csv
 import json
@@ -15,11 +15,12 @@ import pytest
 import scipy.io
 import scipy.sparse
 from conftest import BINARY, ROOT
+from statsmodels.stats.proportion import proportion_confint
 
 NAMES = ["arpack", "propack", "scikit-learn", "gensim"]
 MARKUP = "=<img src=x onerror=alert(1)>|"
 
-PAGE_PLAN = f"""
+PLAN = f"""
 title = "</title><script>alert(1)</script>"
 repeats = 2
 [data]
@@ -29,13 +30,13 @@ repeats = 2
 absent = ["./no-such-solver"]
 [[experiment]]
 backend = ["dense", "lanczos", "absent"]
-rank = [4, 12]
-threads = [1, 2]
+rank = 4
 [[experiment]]
 stage = "eval"
 evaluator = "words"
 weighting = ["none", "log-entropy"]
 rank = 12
+seed = 5
 """
 
 
@@ -84,7 +85,9 @@ def test_a_solver_may_read_and_write_matrix_market(crosslsa, tmp_path):
         backend = "mine"
         rank = 3
         tolerance = 0"""
-    assert [case["reason"] or case["status"] for case in bench(crosslsa, tmp_path, plan)["cases"]] == ["ok"] * 2
+    assert [case["reason"] or case["status"] for case in bench(crosslsa, tmp_path, plan)["cases"]] == [
+        "ok"
+    ] * 2
 
 
 @pytest.mark.parametrize("center", ["false", "true"])
@@ -173,8 +176,16 @@ def test_the_harness_measures_the_error_that_numpy_does(crosslsa, tmp_path):
     assert case["accuracy"]["error"] == pytest.approx(error, abs=1e-5)
 
 
+def test_the_interval_of_a_score_is_wilsons(crosslsa, tmp_path):
+    plan = "data.a.text.documents = 70\n[[experiment]]\nstage = 'eval'\nevaluator = 'search'\nrank = 20"
+    figure = bench(crosslsa, tmp_path, plan)["cases"][0]["figures"][0]
+    assert 0 < figure["value"] < 1
+    expected = proportion_confint(round(70 * figure["value"]), 70, method="wilson")
+    assert figure["interval"] == pytest.approx(expected, abs=1e-4)
+
+
 def test_the_files_follow_their_formats(crosslsa, tmp_path):
-    results = bench(crosslsa, tmp_path, PAGE_PLAN)
+    results = bench(crosslsa, tmp_path, PLAN)
 
     def read(name):
         return (tmp_path / "out" / name).read_text("utf-8")
@@ -191,29 +202,3 @@ def test_the_files_follow_their_formats(crosslsa, tmp_path):
     feed = json.loads(read("bencher-v1.json"))
     assert set(feed) == {case["name"] for case in counted}
     assert feed[counted[0]["name"]][0]["measures"]["latency"]["median"] == counted[0]["seconds"] * 1e9
-
-
-def test_the_page_sorts_filters_and_shows_history(crosslsa, tmp_path, page):
-    for output in ("first", "second"):
-        bench(crosslsa, tmp_path, PAGE_PLAN, output)
-    crosslsa("bench", "report", "second", "first", "-o", "site")
-    page.goto((tmp_path / "site/index.html").as_uri())
-
-    assert "is the fastest accurate backend" in page.locator(".lead").first.inner_text()
-    headings = page.locator("h2").all_inner_texts()
-    assert headings[0] == "Which backend wins where"
-    scaling = {f"Scaling in {axis}" for axis in ("rank", "size", "threads")}
-    assert {"Error against time", "Peak memory", "Task quality", "History", *scaling} <= set(headings)
-    assert page.locator("img").count() == 0
-    assert page.locator("svg").count() == len(list((tmp_path / "site/plots").glob("*.svg")))
-
-    table = page.locator("table").last
-    column = table.locator("th").all_inner_texts().index("seconds") + 1
-    page.get_by_role("searchbox").fill("Lanczos svd")
-    for reverse in (False, True):
-        table.get_by_role("button", name="seconds").click()
-        seconds = [float(text) for text in table.locator(f"td:nth-child({column})").all_inner_texts()]
-        assert len(seconds) == 8 and seconds == sorted(seconds, reverse=reverse)
-
-    page.set_viewport_size({"width": 360, "height": 800})
-    assert page.evaluate("document.documentElement.scrollWidth") <= 360

@@ -67,6 +67,44 @@ impl Figure {
             _ => None,
         }
     }
+
+    /// The mean of one figure on several problems. They may share their gold items, so the interval is no narrower
+    /// than theirs.
+    pub(crate) fn mean(figures: &[&Self]) -> Self {
+        let count = figures.len() as f64;
+        let end = |end: usize| {
+            figures.iter().map(|figure| Some(figure.interval?[end] / count)).sum::<Option<f64>>()
+        };
+        Self {
+            name: figures[0].name.clone(),
+            value: figures.iter().map(|figure| figure.value).sum::<f64>() / count,
+            interval: end(0).zip(end(1)).map(Into::into),
+        }
+    }
+
+    /// The mean of one figure under several seeds. Their variance is added to that of the gold items.
+    pub(crate) fn over_seeds(figures: &[&Self]) -> Self {
+        let mut mean = Self::mean(figures);
+        if figures.len() > 1 {
+            let squares: f64 = figures.iter().map(|figure| (figure.value - mean.value).powi(2)).sum();
+            let margin = Z * (squares / (figures.len() - 1) as f64).sqrt();
+            let [below, above] = mean.ends().map(|end| (end - mean.value).hypot(margin));
+            let widened = [mean.value - below, mean.value + above];
+            // Only a share has an interval from its gold items.
+            mean.interval =
+                Some(if mean.interval.is_some() { widened.map(|end| end.clamp(0.0, 1.0)) } else { widened });
+        }
+        mean
+    }
+
+    /// Whether it is above `other` by so much that their intervals do not meet.
+    pub(crate) fn beats(&self, other: &Self) -> bool {
+        self.ends()[0] > other.ends()[1]
+    }
+
+    fn ends(&self) -> [f64; 2] {
+        self.interval.unwrap_or([self.value; 2])
+    }
 }
 
 /// Wilson's interval for a `share` of so many independent `items`. No mean of scores from 0 to 1 varies more than a
@@ -94,5 +132,15 @@ mod tests {
         );
         assert_eq!(names("system\tmetric\tat\tvalue\nlsa\tmrr\t3\t0.5\n"), ["lsa mrr@3"]);
         assert_eq!(names("source\tpassages\tmax_correlation\nen\t12\t0.9\n"), ["max_correlation"]);
+    }
+
+    #[test]
+    fn seeds_that_disagree_widen_the_interval() {
+        let figure =
+            |value: f64| Figure { name: String::new(), value, interval: Some([value - 0.03, value + 0.03]) };
+        // These three have a standard deviation of 0.04 / Z, and 0.03² + 0.04² = 0.05².
+        let [a, b, c] = [0.5 - 0.04 / Z, 0.5, 0.5 + 0.04 / Z].map(figure);
+        let [low, high] = Figure::over_seeds(&[&a, &b, &c]).ends();
+        assert!((low - 0.45).abs() < 1e-12 && (high - 0.55).abs() < 1e-12);
     }
 }

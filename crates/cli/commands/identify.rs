@@ -28,7 +28,7 @@ pub struct Args {
     /// With --aligned, group the lines into passages: one id a line
     #[arg(long, value_name = "FILE", requires = "aligned")]
     doc_ids: Option<PathBuf>,
-    /// Write the verdicts, plots and tables as one HTML page
+    /// Write the verdicts, matching passages, gaps and plots as one HTML page
     #[arg(long, value_name = "FILE")]
     report: Option<PathBuf>,
     /// Write each plot as an SVG file in this directory
@@ -78,6 +78,11 @@ pub fn run(args: Args, shell: &Shell) -> Result<()> {
         if shell.flags.format == Format::Table || comparison.judgement.verdict == Verdict::TooShort {
             engine.monitor.notice(identify::sentence(&found, comparison));
         }
+    }
+    if shell.flags.format == Format::Table
+        && let Some(closest) = identify::closest(&found)
+    {
+        engine.monitor.notice(closest);
     }
     shell.print(&found.table(args.show))
 }

@@ -73,8 +73,8 @@ impl Scale {
         Some(((self.from + share * (self.to - self.from)) * 10.0).round() / 10.0)
     }
 
-    /// The position and label of each tick.
-    pub fn ticks(&self) -> Vec<(f64, String)> {
+    /// The position and label of each tick that leaves `room` along the axis for its label and the one before.
+    pub fn ticks(&self, room: impl Fn(&str) -> f64) -> Vec<(f64, String)> {
         let span = self.high - self.low;
         let values = match self.logarithmic {
             false => round_values(self.low, self.high, self.least_step),
@@ -92,7 +92,13 @@ impl Scale {
                     .collect()
             }
         };
-        values.into_iter().filter_map(|value| Some((self.position(value)?, label(value)))).collect()
+        let mut ticks = Vec::from_iter(
+            values.into_iter().filter_map(|value| Some((self.position(value)?, label(value)))),
+        );
+        ticks.dedup_by(|next, kept| {
+            next.1 == kept.1 || (next.0 - kept.0).abs() < (room(&next.1) + room(&kept.1)) / 2.0
+        });
+        ticks
     }
 }
 
@@ -122,7 +128,7 @@ mod tests {
     use super::*;
 
     fn labels(axis: Axis, values: &[f64]) -> String {
-        let ticks = axis.scale(values.iter().copied(), 0.0, 100.0).ticks();
+        let ticks = axis.scale(values.iter().copied(), 0.0, 100.0).ticks(|_| 0.0);
         assert!(ticks.iter().all(|tick| (0.0..=100.0).contains(&tick.0)));
         ticks.into_iter().map(|tick| tick.1).collect::<Vec<_>>().join(" ")
     }
@@ -133,6 +139,13 @@ mod tests {
         assert_eq!(labels(Axis::linear("").including(0.0), &[72_000.0]), "0 20k 40k 60k");
         assert_eq!(labels(Axis::log(""), &[1e-4, 1.0]), "1e-4 0.001 0.01 0.1 1");
         assert_eq!(labels(Axis::log(""), &[1.0, 30.0]), "1 2 5 10 20");
+    }
+
+    #[test]
+    fn ticks_that_would_collide_are_left_out() {
+        // Within a decade they are evenly spaced in value, and so crowd at the top.
+        let ticks = Axis::log("").scale([1.2, 8.5].into_iter(), 0.0, 100.0).ticks(|_| 20.0);
+        assert_eq!(Vec::from_iter(ticks.iter().map(|tick| &tick.1)), ["2", "4", "8"]);
     }
 
     #[test]

@@ -3,13 +3,12 @@
 use askama::Template;
 
 use crate::Style;
-use crate::plot::{CHARACTER, WIDTH, fitted};
+use crate::label::{self, Cursor, Line, MARGIN, WIDTH};
 
-/// The height of a bar with its gap, and the margin on either side.
+/// The height of a bar with its gap.
 const ROW: f64 = 17.0;
-const MARGIN: f64 = 12.0;
-/// The most characters of a label and of a note, which leaves room for the bars.
-const LONGEST_LABEL: usize = 20;
+/// If a label is wider than this, all stand above their bars instead of beside them.
+const WIDEST_BESIDE: f64 = 110.0;
 
 /// Labelled bars under a title. Each group is scaled to its own longest bar.
 #[derive(Clone, Debug)]
@@ -24,6 +23,13 @@ struct Bar {
     style: Style,
     length: f64,
     note: String,
+    interval: Option<[f64; 2]>,
+}
+
+impl Bar {
+    fn reach(&self) -> f64 {
+        self.interval.map_or(self.length, |[_, high]| high.max(self.length))
+    }
 }
 
 impl Bars {
@@ -38,7 +44,7 @@ impl Bars {
         self
     }
 
-    /// Adds a bar, with `note` at its end. A length that is not positive leaves only the note.
+    /// Adds a bar, with a short `note` at its end. A length that is not positive leaves only the note.
     pub fn bar(
         mut self,
         label: impl Into<String>,
@@ -48,7 +54,15 @@ impl Bars {
     ) -> Self {
         let length = if length.is_finite() { length.max(0.0) } else { 0.0 };
         if let Some((_, bars)) = self.groups.last_mut() {
-            bars.push(Bar { label: label.into(), style, length, note: note.into() });
+            bars.push(Bar { label: label.into(), style, length, note: note.into(), interval: None });
+        }
+        self
+    }
+
+    /// Draws an interval across the end of the last bar.
+    pub fn interval(mut self, ends: [f64; 2]) -> Self {
+        if let Some(bar) = self.groups.last_mut().and_then(|(_, bars)| bars.last_mut()) {
+            bar.interval = Some(ends.map(|end| end.max(0.0)));
         }
         self
     }
@@ -57,25 +71,55 @@ impl Bars {
     pub fn to_svg(&self) -> String {
         let widest = |text: fn(&Bar) -> &str| {
             let bars = self.groups.iter().flat_map(|(_, bars)| bars);
-            let characters = bars.map(|bar| text(bar).chars().count()).max().unwrap_or(0);
-            (CHARACTER * characters.min(LONGEST_LABEL) as f64).round() + 4.0
+            bars.map(|bar| label::width(text(bar))).fold(0.0, f64::max).round() + 4.0
         };
-        let left = MARGIN + widest(|bar| &bar.label);
-        let room = WIDTH - left - widest(|bar| &bar.note);
-        let (mut headings, mut rows, mut y) = (Vec::new(), Vec::new(), 19.0);
+        let labels = widest(|bar| &bar.label);
+        let is_beside = labels <= WIDEST_BESIDE;
+        let left = if is_beside { MARGIN + labels } else { MARGIN };
+        let room = (WIDTH - MARGIN / 2.0 - left - widest(|bar| &bar.note)).max(0.0);
+
+        let mut cursor = Cursor::top();
+        let mut headings = cursor.heading(&self.title);
+        let mut rows = Vec::new();
         for (heading, bars) in &self.groups {
             if let Some(heading) = heading {
-                y += ROW + 4.0;
-                headings.push((heading.as_str(), y));
+                cursor.y += 6.0;
+                headings.extend(cursor.heading(heading));
             }
-            let longest = bars.iter().map(|bar| bar.length).fold(f64::MIN_POSITIVE, f64::max);
+            let longest = bars.iter().map(Bar::reach).fold(f64::MIN_POSITIVE, f64::max);
+            let scaled = |length: f64| (length / longest * room * 10.0).ceil() / 10.0;
             for bar in bars {
-                y += ROW;
-                rows.push((bar, y, (bar.length / longest * room * 10.0).ceil() / 10.0));
+                let label = if is_beside {
+                    vec![Line { x: left - 4.0, y: cursor.y + ROW, text: bar.label.clone() }]
+                } else {
+                    cursor.y += 4.0;
+                    let lines = cursor.text(&bar.label, MARGIN, WIDTH - 2.0 * MARGIN);
+                    cursor.y -= 2.0;
+                    lines
+                };
+                cursor.y += ROW;
+                rows.push(Row {
+                    bar,
+                    label,
+                    y: cursor.y,
+                    width: scaled(bar.length),
+                    interval: bar.interval.map(|ends| ends.map(|end| (left + scaled(end)).round())),
+                    note_x: (left + scaled(bar.reach()) + 4.0).round(),
+                });
             }
         }
-        crate::render(&Svg { title: &self.title, left, height: y + MARGIN, headings, rows })
+        crate::render(&Svg { title: &self.title, left, is_beside, height: cursor.y + MARGIN, headings, rows })
     }
+}
+
+struct Row<'a> {
+    bar: &'a Bar,
+    label: Vec<Line>,
+    /// The baseline.
+    y: f64,
+    width: f64,
+    interval: Option<[f64; 2]>,
+    note_x: f64,
 }
 
 #[derive(Template)]
@@ -83,21 +127,10 @@ impl Bars {
 struct Svg<'a> {
     title: &'a str,
     left: f64,
+    is_beside: bool,
     height: f64,
-    /// Each with its baseline.
-    headings: Vec<(&'a str, f64)>,
-    /// Each with its baseline and its width.
-    rows: Vec<(&'a Bar, f64, f64)>,
-}
-
-impl Svg<'_> {
-    fn long(text: &str) -> String {
-        fitted(text, 48)
-    }
-
-    fn short(text: &str) -> String {
-        fitted(text, LONGEST_LABEL)
-    }
+    headings: Vec<Line>,
+    rows: Vec<Row<'a>>,
 }
 
 #[cfg(test)]
@@ -110,7 +143,7 @@ mod tests {
         let svg = bar(bar(bar(bar(Bars::new("t"), 4.0), 1.0), f64::NAN).group("g"), 0.5).to_svg();
         let widths =
             svg.split("<rect x=").skip(1).map(|rest| rest.split('"').nth(5).unwrap().parse().unwrap());
-        assert_eq!(widths.collect::<Vec<f64>>(), [313.0, 78.3, 0.0, 313.0]);
+        assert_eq!(widths.collect::<Vec<f64>>(), [302.0, 75.5, 0.0, 302.0]);
         assert!(!svg.contains("<a>"));
     }
 }

@@ -18,17 +18,23 @@
 
 mod axis;
 mod bars;
+mod label;
 mod page;
+mod passages;
 mod plot;
 mod side_by_side;
 mod style;
+mod table;
 
 pub use axis::Axis;
 pub use bars::Bars;
+pub use label::rounded;
 pub use page::{Chart, Page};
+pub use passages::{Coverage, Excerpt};
 pub use plot::{Plot, Series};
 pub use side_by_side::{Mark, Row, SideBySide};
 pub use style::Style;
+pub use table::shown;
 
 /// Renders a template without the control characters that XML forbids even when escaped.
 fn render(template: &impl askama::Template) -> String {

@@ -3,19 +3,16 @@
 use askama::Template;
 
 use crate::axis::Scale;
+use crate::label::{self, Cursor, LINE, Line, MARGIN, WIDTH};
 use crate::{Axis, Style};
 
-/// The picture's width and the edges of its frame; the legend hangs below.
-pub(crate) const WIDTH: f64 = 360.0;
-const LEFT: f64 = 56.0;
+/// The right edge of the frame, and its height.
 const RIGHT: f64 = 342.0;
-const TOP: f64 = 26.0;
-const BOTTOM: f64 = 196.0;
+const HEIGHT: f64 = 170.0;
+/// The room that a sample of a line takes in the legend, before its name.
+const SAMPLE: f64 = 33.0;
 /// More markers than this on a line would hide it.
 const MARKERS_ON_A_LINE: usize = 24;
-/// A generous width for one character, and how many fit across the picture.
-pub(crate) const CHARACTER: f64 = 6.6;
-const LONGEST_LABEL: usize = 44;
 
 /// Named points, drawn in one style.
 #[derive(Clone, Debug)]
@@ -43,7 +40,7 @@ impl Series {
 
     /// A grey line without markers, which runs through the points of other series.
     pub fn outline(name: impl Into<String>, points: impl IntoIterator<Item = (f64, f64)>) -> Self {
-        Self::line(name, Style { colour: "#6b728099", dashes: "none", marker: "" }, points)
+        Self::line(name, Style::OUTLINE, points)
     }
 
     /// Several separate lines under one name.
@@ -65,6 +62,9 @@ impl Series {
             let points: Vec<String> = points.collect();
             if points.len() > 1 {
                 lines.extend(["M", &points.join("L")]);
+            }
+            if self.style.marker.is_empty() {
+                continue;
             }
             for point in points.iter().step_by(points.len().div_ceil(MARKERS_ON_A_LINE).max(1)) {
                 markers.extend(["M", point, self.style.marker]);
@@ -98,27 +98,59 @@ impl Plot {
     /// The picture, which stands alone as a file or inside a page.
     pub fn to_svg(&self) -> String {
         let points = || self.series.iter().flat_map(|series| series.strokes.iter().flatten());
-        let x = self.x.scale(points().map(|point| point.0), LEFT, RIGHT);
-        let y = self.y.scale(points().map(|point| point.1), BOTTOM, TOP);
-        let mut next = (12.0, BOTTOM + 50.0);
-        let drawn = self.series.iter().map(|series| {
-            let width = 44.0 + CHARACTER * series.name.chars().count().min(LONGEST_LABEL) as f64;
-            if next.0 > 12.0 && next.0 + width > WIDTH {
-                next = (12.0, next.1 + 16.0);
-            }
-            let legend = next;
-            next.0 += width.round();
-            let (lines, markers) = series.paths(&x, &y);
-            Drawn { series, lines, markers, legend }
-        });
-        let drawn = drawn.collect();
+        let mut cursor = Cursor::top();
+        let title = cursor.heading(&self.title);
+        let y_label = cursor.text(&self.y.label, MARGIN, WIDTH - 2.0 * MARGIN);
+        let top = cursor.y + 12.0;
+        let bottom = top + HEIGHT;
+
+        let y = self.y.scale(points().map(|point| point.1), bottom, top);
+        let y_ticks = y.ticks(|_| LINE);
+        let widest = y_ticks.iter().map(|(_, text)| label::width(text)).fold(20.0, f64::max);
+        let left = (MARGIN + widest + 4.0).round();
+        let x = self.x.scale(points().map(|point| point.0), left, RIGHT);
+        let mut x_ticks = x.ticks(|text| label::width(text) + 6.0);
+        x_ticks.retain(|(at, text)| at + label::width(text) / 2.0 <= WIDTH);
+
+        cursor.y = bottom + LINE;
+        let x_label = cursor.text(&self.x.label, (left + RIGHT) / 2.0, RIGHT - left);
+        cursor.y += 4.0;
+        let drawn = self.draw(&x, &y, &mut cursor);
+        let height = cursor.y + MARGIN;
         crate::render(&Svg {
             plot: self,
-            height: next.1 + 12.0,
-            x_ticks: x.ticks(),
-            y_ticks: y.ticks(),
+            title,
+            x_label,
+            y_label,
+            left,
+            top,
+            bottom,
+            height,
+            x_ticks,
+            y_ticks,
             drawn,
         })
+    }
+
+    /// Each series with its place in the legend, where short names share a row.
+    fn draw(&self, x: &Scale, y: &Scale, cursor: &mut Cursor) -> Vec<Drawn<'_>> {
+        let mut drawn = Vec::new();
+        let mut free = WIDTH;
+        for series in &self.series {
+            let width = (SAMPLE + label::width(&series.name)).ceil();
+            if free + width <= WIDTH - MARGIN {
+                cursor.y -= LINE;
+            } else {
+                free = MARGIN;
+            }
+            let sample = (free, cursor.y + LINE - 4.0);
+            let name = cursor.text(&series.name, free + SAMPLE, WIDTH - MARGIN - free - SAMPLE);
+            cursor.y = cursor.y.max(sample.1 + 4.0);
+            free += width + 10.0;
+            let (lines, markers) = series.paths(x, y);
+            drawn.push(Drawn { series, lines, markers, sample, name });
+        }
+        drawn
     }
 }
 
@@ -126,33 +158,25 @@ struct Drawn<'a> {
     series: &'a Series,
     lines: String,
     markers: String,
-    legend: (f64, f64),
+    sample: (f64, f64),
+    name: Vec<Line>,
 }
 
 #[derive(Template)]
 #[template(path = "plot.svg", escape = "html")]
 struct Svg<'a> {
     plot: &'a Plot,
+    title: Vec<Line>,
+    x_label: Vec<Line>,
+    y_label: Vec<Line>,
+    /// The edges of the frame.
+    left: f64,
+    top: f64,
+    bottom: f64,
     height: f64,
     x_ticks: Vec<(f64, String)>,
     y_ticks: Vec<(f64, String)>,
     drawn: Vec<Drawn<'a>>,
-}
-
-impl Svg<'_> {
-    fn fitted(label: &str) -> String {
-        fitted(label, LONGEST_LABEL)
-    }
-}
-
-/// A label cut in the middle to `most` characters, since paths and specs differ at either end.
-pub(crate) fn fitted(label: &str, most: usize) -> String {
-    let characters: Vec<char> = label.chars().collect();
-    if characters.len() <= most {
-        return label.to_owned();
-    }
-    let (head, tail) = (&characters[..most / 2 - 1], &characters[characters.len() - most / 2..]);
-    head.iter().chain(&['…']).chain(tail).collect()
 }
 
 #[cfg(test)]
@@ -166,7 +190,7 @@ mod tests {
             Plot::new("t", Axis::linear("x"), Axis::log("y")).with(Series::line("s", Style::nth(0), points));
         let svg = plot.to_svg();
         // The middle point is the frame's centre, and the ends lie 4/108 of it inside the corners.
-        assert!(svg.contains("M66.6 189.7L199 111L331.4 32.3\""), "{svg}");
+        assert!(svg.contains("M48.3 207.7L189.5 129L330.7 50.3\""), "{svg}");
         assert!(!svg.contains("NaN") && !svg.contains("inf"));
     }
 }

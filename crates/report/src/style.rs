@@ -6,6 +6,8 @@ use crosslsa_core::primary_language;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Style {
     pub(crate) colour: &'static str,
+    /// The colour's number, by which a dark page gives it a lighter shade.
+    pub(crate) shade: usize,
     pub(crate) dashes: &'static str,
     /// An SVG path, relative to the point that it marks.
     pub(crate) marker: &'static str,
@@ -30,10 +32,20 @@ const MARKERS: [&str; 7] = [
 const LANGUAGES: [&str; 4] = ["ru", "en", "fr", "it"];
 
 impl Style {
+    /// Grey and unmarked, for a line that runs through the points of others.
+    pub(crate) const OUTLINE: Self =
+        Self { colour: "#8b929c", shade: COLOURS.len(), dashes: "none", marker: "" };
+
+    /// This colour as a solid line with no markers, for a plot of one series whose breaks must show.
+    pub fn plain(self) -> Self {
+        Self { dashes: "none", marker: "", ..self }
+    }
+
     /// The style of a plot's series number `index`. The first 56 all differ.
     pub fn nth(index: usize) -> Self {
         Self {
             colour: COLOURS[index % COLOURS.len()],
+            shade: index % COLOURS.len(),
             dashes: DASHES[index % DASHES.len()],
             marker: MARKERS[index % MARKERS.len()],
         }

@@ -1,6 +1,7 @@
 const rows = [...document.querySelectorAll("section div")];
 const [nav, place, map] = ["nav", "output", "canvas"].map((name) => document.querySelector(name));
-const colours = { doubtful: "#d99a00", gap: "#d1493d", moved: "#1f5fbf" };
+const colours = { doubtful: "#d99a00", gap: "#d1493d", moved: "#3f7fdf" };
+const SETTLING_FRAMES = 10;
 let current = -1;
 
 // The rows to stop at: those of the chosen kinds, and of a run of gaps only the first.
@@ -16,14 +17,17 @@ function count() {
   place.value = all.includes(current) ? `${all.indexOf(current) + 1} of ${all.length}` : `${all.length} to look at`;
 }
 
+// Blocks get their true heights only once they are in view, which moves the row, and brings others into view.
+function centre(frames) {
+  rows[current].scrollIntoView({ block: "center" });
+  if (frames > 0) requestAnimationFrame(() => centre(frames - 1));
+}
+
 function show(at) {
   rows[current]?.removeAttribute("id");
   current = at;
   rows[at].id = "current";
-  const centre = () => rows[current].scrollIntoView({ block: "center" });
-  centre();
-  // The blocks that came into view now have their true heights.
-  requestAnimationFrame(() => requestAnimationFrame(centre));
+  centre(SETTLING_FRAMES);
   count();
 }
 

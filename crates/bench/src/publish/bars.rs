@@ -1,32 +1,62 @@
 //! Bar charts: the contenders on one problem.
 
-use crosslsa_report::{Bars, Style};
+use crosslsa_report::{Bars, Style, rounded};
 
 use super::facets::{Charts, Facet};
-use super::winners::races;
+use super::races::races;
 use crate::{Record, Results, Stage, Status};
 
-/// `value` to three figures, without an exponent.
-fn rounded(value: f64) -> String {
-    format!("{value:.*}", (2.0 - value.log10().floor()).clamp(0.0, 6.0) as usize)
+/// What a bar shows of a record.
+struct Measure {
+    length: f64,
+    note: String,
+    interval: Option<[f64; 2]>,
 }
 
-/// A chart for each facet, the least `value` first. A case that does not count has its status for a bar.
-fn charts(results: &Results, facets: Vec<Facet>, value: impl Fn(&Record) -> Option<(f64, String)>) -> Charts {
+impl Measure {
+    fn new(length: f64, note: String) -> Self {
+        Self { length, note, interval: None }
+    }
+}
+
+/// A chart for each facet, the best bar first. A case that does not count has its status for a bar.
+fn charts(results: &Results, facets: Vec<Facet>, measure: impl Fn(&Record) -> Option<Measure>) -> Charts {
     let style = results.styles();
-    let chart = |Facet { title, records }: Facet| {
-        let value = |record: &Record| value(record).filter(|_| record.status == Status::Ok);
-        let mut entries: Vec<_> = records.into_iter().map(|record| (record, value(record))).collect();
-        entries.iter().any(|(_, value)| value.is_some()).then_some(())?;
-        let order = |entry: &(_, Option<(f64, _)>)| entry.1.as_ref().map_or(f64::INFINITY, |value| value.0);
+    let mut charts = Charts::new();
+    for Facet { title, records } in facets {
+        let counted = |record: &Record| measure(record).filter(|_| record.status == Status::Ok);
+        let mut entries = Vec::from_iter(records.iter().map(|&record| (record, counted(record))));
+        if entries.iter().all(|(_, measure)| measure.is_none()) {
+            continue;
+        }
+        let order = |(record, measure): &(&Record, Option<Measure>)| match measure {
+            Some(score) if record.case.stage == Stage::Eval => -score.length,
+            Some(cost) => cost.length,
+            None => f64::INFINITY,
+        };
         entries.sort_by(|a, b| order(a).total_cmp(&order(b)));
-        let bars = entries.into_iter().fold(Bars::new(&title), |bars, (record, value)| {
-            let (length, note) = value.unwrap_or((0.0, record.status.name().to_owned()));
-            bars.bar(record.contender(), style(record), length.abs(), note)
-        });
-        Some((title, bars.into()))
-    };
-    facets.into_iter().filter_map(chart).collect()
+
+        // A metric that all share is named once, in the title.
+        let metric = |record: &Record| record.figures.first().map(|figure| format!(": {}", figure.name));
+        let mut metrics = Vec::from_iter(records.iter().filter_map(|record| metric(record)));
+        metrics.dedup();
+        let is_shared = metrics.len() == 1;
+        let mut bars = Bars::new(if is_shared { format!("{title}{}", metrics[0]) } else { title.clone() });
+        for (record, measure) in entries {
+            let Measure { length, note, interval } =
+                measure.unwrap_or_else(|| Measure::new(0.0, record.status.name().to_owned()));
+            let mut label = record.contender();
+            if !is_shared {
+                label.extend(metric(record));
+            }
+            bars = bars.bar(label, style(record), length, note);
+            if let Some(ends) = interval {
+                bars = bars.interval(ends);
+            }
+        }
+        charts.push((title, bars.into()));
+    }
+    charts
 }
 
 /// The timed problems that have something to compare.
@@ -38,13 +68,13 @@ fn contests(results: &Results) -> Vec<Facet<'_>> {
 
 pub(super) fn seconds(results: &Results) -> Charts {
     charts(results, contests(results), |record| {
-        record.seconds.map(|seconds| (seconds, format!("{} s", rounded(seconds))))
+        record.seconds.map(|seconds| Measure::new(seconds, format!("{} s", rounded(seconds))))
     })
 }
 
 pub(super) fn memory(results: &Results) -> Charts {
     charts(results, contests(results), |record| {
-        record.mebibytes().map(|size| (size as f64, format!("{size} MiB")))
+        record.mebibytes().map(|size| Measure::new(size as f64, format!("{size} MiB")))
     })
 }
 
@@ -52,7 +82,8 @@ pub(super) fn memory(results: &Results) -> Charts {
 pub(super) fn quality(results: &Results) -> Charts {
     let facets = results.facets(&[], |record| record.case.stage == Stage::Eval);
     charts(results, facets, |record| {
-        record.figures.first().map(|figure| (-figure.value.max(0.0), format!("{:.3}", figure.value)))
+        let figure = record.figures.first()?;
+        Some(Measure { length: figure.value, note: rounded(figure.value), interval: figure.interval })
     })
 }
 
@@ -62,10 +93,10 @@ pub(super) fn speed_up(results: &Results) -> Charts {
     for race in races(results) {
         let Some([(ours, time), (peer, peer_time)]) = race.against_peers() else { continue };
         let note = |record: &Record, seconds| {
-            format!("{} s, error {:.0e}", rounded(seconds), record.error().unwrap_or(0.0))
+            format!("{} s, error {}", rounded(seconds), rounded(record.error().unwrap_or(0.0)))
         };
         let chart = bars.unwrap_or_else(|| Bars::new("crosslsa and the fastest outside solver"));
-        let chart = chart.group(format!("{}: {:.1}x", race.title, peer_time / time));
+        let chart = chart.group(format!("{}: {:.1}×", race.title, peer_time / time));
         let chart = chart.bar("crosslsa", Style::nth(0), time, note(ours, time));
         bars = Some(chart.bar(peer.contender(), Style::nth(5), peer_time, note(peer, peer_time)));
     }

@@ -80,8 +80,6 @@ impl Results {
             let peers = |axis| if axis == Axis::Stage { &kept } else { &stage };
             let mut axes = Vec::from(Axis::ALL);
             axes.retain(|&axis| axis != Axis::Data && varies(peers(axis).iter().copied(), axis));
-            // A long title loses its middle in a plot, so the short labels that matter most go first.
-            axes.sort_by_key(|axis| !matches!(axis, Axis::Rank | Axis::Tolerance));
             telling.insert(stage[0].case.stage.name(), axes);
         }
         let groups = group(kept, |record| place(record) + &record.case.key(&free(record)));
@@ -89,7 +87,7 @@ impl Results {
             let first: &Record = records[0];
             let named = telling[first.case.stage.name()].iter().filter(|axis| !free(first).contains(axis));
             let labels = named.filter_map(|&axis| first.case.label(axis));
-            Facet { title: [place(first)].into_iter().chain(labels).collect::<Vec<_>>().join(" "), records }
+            Facet { title: [place(first)].into_iter().chain(labels).collect::<Vec<_>>().join(", "), records }
         };
         groups.into_iter().map(facet).collect()
     }

@@ -7,8 +7,11 @@ mod findings;
 mod gallery;
 mod page;
 mod plots;
+mod races;
+mod rankings;
+mod seeds;
 mod tables;
-mod winners;
+mod terms;
 
 use std::path::Path;
 
@@ -48,9 +51,9 @@ pub fn publish(results: &Results, earlier: &[Results], directory: &Path) -> Resu
     outputs.stage(&csv, |out| tables::write_csv(&results.full_table(), out))?;
     outputs.stage(&markdown, |out| out.write_all(tables::markdown(results).as_bytes()))?;
 
-    let sections = page::sections(results, earlier);
-    outputs
-        .stage(&html, |out| out.write_all(page::page(results, earlier, &sections).to_html().as_bytes()))?;
+    let runs = Vec::from_iter(earlier.iter().chain([results]).map(Results::pooled));
+    let sections = page::sections(&runs);
+    outputs.stage(&html, |out| out.write_all(page::page(results, &runs, &sections).to_html().as_bytes()))?;
     gallery::write(&sections, &directory.join("plots"))?;
     outputs.commit()
 }

@@ -56,11 +56,10 @@ pub(super) fn accuracy(results: &Results) -> Charts {
     };
     let chart = |facet: Facet| {
         let front = pareto_front(facet.records.iter().flat_map(|record| points(record)).collect());
-        let (plot, _) =
-            lines(&facet, [Scale::log("seconds"), Scale::log("per-vector error")], &style, points);
+        let (plot, _) = lines(&facet, [Scale::log("seconds"), Scale::log("error")], &style, points);
         // Between two points of the front, the faster one is still the best to be had.
         let steps = front.windows(2).flat_map(|pair| [pair[0], (pair[1].0, pair[0].1), pair[1]]);
-        let plot = if front.len() > 1 { plot.with(Series::outline("Pareto front", steps)) } else { plot };
+        let plot = if front.len() > 1 { plot.with(Series::outline("best trade-off", steps)) } else { plot };
         (facet.title, plot.into())
     };
     results
@@ -117,10 +116,10 @@ pub(super) fn quality(results: &Results) -> Charts {
     })
 }
 
-/// Each case's time, or its score if it has one, in the `earlier` runs and this one.
-pub(super) fn history(results: &Results, earlier: &[Results]) -> Charts {
+/// Each case's time, or its score if it has one, in all the `runs` up to the latest `results`.
+pub(super) fn history(results: &Results, runs: &[Results]) -> Charts {
     let mut trails: HashMap<&str, Vec<Point>> = HashMap::new();
-    for (number, run) in (1..).zip(earlier.iter().chain([results])) {
+    for (number, run) in (1..).zip(runs) {
         for record in &run.cases {
             let value = record.time().map(|time| record.figures.first().map_or(time, |figure| figure.value));
             trails.entry(&record.name).or_default().extend(value.map(|value| (f64::from(number), value)));

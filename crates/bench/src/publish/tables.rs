@@ -1,17 +1,20 @@
 //! Results as rows and columns.
 
+use std::collections::HashMap;
 use std::io::{self, Write};
 
 use crosslsa_core::table::guard;
 use crosslsa_core::{Cell, Table, row};
+use crosslsa_report::shown;
 
 use super::facets::{narrowed, varies};
-use super::winners;
+use super::findings::provenance;
+use super::{races, rankings};
 use crate::case::Axis;
-use crate::{Record, Results};
+use crate::{Record, Results, Stage};
 
 /// The columns that follow the axes.
-const MEASURES: [&str; 18] = [
+const MEASURES: [&str; 23] = [
     "status",
     "seconds",
     "spread",
@@ -19,7 +22,11 @@ const MEASURES: [&str; 18] = [
     "error",
     "metric",
     "score",
+    "low",
+    "high",
     "reason",
+    "cpu_seconds",
+    "load",
     "runs",
     "products",
     "residual",
@@ -30,9 +37,10 @@ const MEASURES: [&str; 18] = [
     "entries",
     "text_bytes",
     "setting",
+    "version",
 ];
 /// How many of them a reader sees first.
-const MAIN_MEASURES: usize = 8;
+const MAIN_MEASURES: usize = 10;
 
 fn cells(record: &Record) -> Vec<Cell> {
     let (accuracy, figure) = (record.accuracy, record.figures.first());
@@ -44,11 +52,15 @@ fn cells(record: &Record) -> Vec<Cell> {
         record.status.name(),
         record.seconds,
         record.spread,
-        record.peak_bytes.map(|bytes| bytes.div_ceil(1 << 20)),
+        record.mebibytes(),
         record.error(),
         figure.map(|figure| &figure.name),
         figure.map(|figure| figure.value),
+        figure.and_then(|figure| Some(figure.interval?[0])),
+        figure.and_then(|figure| Some(figure.interval?[1])),
         record.reason.as_ref(),
+        record.cpu_seconds,
+        record.load,
         record.samples.len(),
         record.products,
         accuracy.map(|accuracy| accuracy.residual),
@@ -59,6 +71,7 @@ fn cells(record: &Record) -> Vec<Cell> {
         record.entries,
         record.text_bytes,
         record.setting.as_ref(),
+        record.version.as_ref(),
     ];
     axes.into_iter().chain(measures).collect()
 }
@@ -71,15 +84,32 @@ impl Results {
 
     /// A row for each case, with the axes that vary and the main measures.
     pub fn table(&self) -> Table {
-        self.varied(MAIN_MEASURES)
-    }
-
-    /// The axes that vary, and the first `measures`.
-    pub(super) fn varied(&self, measures: usize) -> Table {
         narrowed(self.full_table(), |column| match Axis::ALL.get(column) {
             Some(&axis) => axis == Axis::Data || varies(&self.cases, axis),
-            None => column - Axis::ALL.len() < measures,
+            None => column - Axis::ALL.len() < MAIN_MEASURES,
         })
+    }
+
+    /// The table of the page, with one column that names each case; and each case's axes and status, to filter by.
+    pub(super) fn explorer(&self) -> [Table; 2] {
+        let mut table = narrowed(self.full_table(), |column| column >= Axis::ALL.len());
+        table.columns.insert(0, "case".to_owned());
+        let mut telling = HashMap::new();
+        for (row, Record { case, .. }) in table.rows.iter_mut().zip(&self.cases) {
+            let axes = telling.entry(case.stage.name()).or_insert_with(|| self.telling_axes(case.stage));
+            row.insert(0, Vec::from_iter(axes.iter().filter_map(|&axis| case.label(axis))).join(", ").into());
+        }
+        [table, narrowed(self.full_table(), |column| column <= Axis::ALL.len())]
+    }
+
+    /// The axes that it takes to name a case of `stage`.
+    fn telling_axes(&self, stage: Stage) -> Vec<Axis> {
+        let is_telling = |&axis: &Axis| match axis {
+            Axis::Stage => varies(&self.cases, axis),
+            Axis::Data | Axis::Task => true,
+            _ => varies(self.cases.iter().filter(|record| record.case.stage == stage), axis),
+        };
+        Axis::ALL.into_iter().filter(is_telling).collect()
     }
 }
 
@@ -97,16 +127,19 @@ pub(super) fn write_csv(table: &Table, out: &mut dyn Write) -> io::Result<()> {
 
 /// The findings and the main table, as GitHub renders them.
 pub(super) fn markdown(results: &Results) -> String {
-    let mut blocks = vec![format!("# {}", escaped(&results.title)), escaped(&results.provenance())];
+    let mut blocks = vec![format!("# {}", escaped(&results.title)), escaped(&provenance(results))];
     blocks.extend(results.findings().iter().map(|finding| escaped(finding)));
-    for table in [winners::backends(results), winners::weightings(results), results.table()] {
+    let pooled = results.pooled();
+    let mut tables = vec![("Which backend wins where".to_owned(), races::table(&pooled))];
+    tables.extend(rankings::tables(&pooled));
+    tables.push(("Every case".to_owned(), results.table()));
+    for (title, table) in tables.into_iter().filter(|(_, table)| !table.rows.is_empty()) {
         let line = |cells: Vec<String>| format!("| {} |", cells.join(" | "));
-        let rows =
-            table.rows.iter().map(|row| line(row.iter().map(|cell| escaped(&cell.rounded())).collect()));
-        let header = [line(table.columns.clone()), line(vec!["---".to_owned(); table.columns.len()])];
-        blocks.extend(
-            (!table.rows.is_empty()).then(|| header.into_iter().chain(rows).collect::<Vec<_>>().join("\n")),
+        let mut lines = vec![line(table.columns.clone()), line(vec!["---".to_owned(); table.columns.len()])];
+        lines.extend(
+            table.rows.iter().map(|row| line(row.iter().map(|cell| escaped(&shown(cell))).collect())),
         );
+        blocks.extend([format!("## {}", escaped(&title)), lines.join("\n")]);
     }
     blocks.join("\n\n") + "\n"
 }

@@ -10,8 +10,12 @@
 
 mod closeness;
 mod evaluation;
+mod findings;
+mod gaps;
 mod mates;
 mod passages;
+mod plots;
+mod quotes;
 mod report;
 mod spans;
 mod structure;
@@ -29,8 +33,10 @@ use crate::Context;
 use crate::texts::doubt_language;
 pub use closeness::Closeness;
 pub use evaluation::{Case, read_cases};
+pub use findings::{closest, sentence};
 pub use mates::{MATE_THRESHOLD, Mate, Spaces};
-pub use report::{page, plots, save, sentence};
+pub use plots::plots;
+pub use report::{page, save};
 pub use spans::{Span, Stretch};
 pub use tables::Show;
 pub use verdict::{Judgement, Match, TERMS_TO_RULE_OUT, Verdict, WORDS_TO_RULE_OUT, judge};

@@ -1,50 +1,21 @@
-//! The findings in words, as plots and as a page.
+//! The page: the answer in words, then the passages and the gaps, then the figures.
 
 use std::path::Path;
 
 use crosslsa_core::{Result, Table, output, row};
-use crosslsa_report::{Axis, Page, Plot, Series, Style};
+use crosslsa_report::{Coverage, Page};
 
-use super::{
-    Comparison, Identification, MATE_THRESHOLD, Span, Stretch, TERMS_TO_RULE_OUT, Verdict, WORDS_TO_RULE_OUT,
-};
+use super::findings::{closest, names, percent, sentence};
+use super::gaps::Gaps;
+use super::plots::{dimensions, matching, plots};
+use super::quotes::{Quoter, place};
+use super::{Comparison, Identification, MATE_THRESHOLD, NOTABLE, Stretch};
 
-/// Spans that hold less of a text than this are said to be a part of it.
-const WHOLE: f64 = 0.9;
-
-/// The verdict on two texts, in a plain sentence.
-pub fn sentence(found: &Identification, comparison: &Comparison) -> String {
-    let [source, target] = [comparison.source, comparison.target].map(|text| &found.texts[text]);
-    let both = format!("{} ({}) and {} ({})", source.origin, source.language, target.origin, target.language);
-    let judgement = &comparison.judgement;
-    let p = match judgement.p_value {
-        ..0.0001 => "p < 0.0001".to_owned(),
-        p => format!("p = {p:.4}"),
-    };
-    let covered = |stretch: fn(&Span) -> &Stretch, words: usize| {
-        judgement.spans.iter().map(|span| stretch(span).words.len()).sum::<usize>() as f64 / words as f64
-    };
-    let shares = [covered(|span| &span.source, source.words), covered(|span| &span.target, target.words)];
-    match judgement.verdict {
-        Verdict::Parallel if shares[0].min(shares[1]) >= WHOLE => {
-            format!("Parallel: {both} are versions of one text ({p}).")
-        }
-        Verdict::Parallel => {
-            let [first, second] = shares.map(|share| (100.0 * share).ceil().min(100.0));
-            format!(
-                "Parallel in part: of {both}, {first}% of the first matches {second}% of the second ({p})."
-            )
-        }
-        Verdict::NotParallel => {
-            format!("Not parallel: {both} have no stretch that was found to match ({p}).")
-        }
-        Verdict::TooShort => format!(
-            "Too short to judge: {both} have {} and {} words, and ruling out a translation takes \
-             {WORDS_TO_RULE_OUT} a side, {TERMS_TO_RULE_OUT} of them different.",
-            source.words, target.words
-        ),
-    }
-}
+/// The columns of the strip that shows a text's gaps.
+const STRIP_PARTS: usize = 200;
+/// So many of the longest gaps are quoted in the open, and so many with those that are folded away.
+const OPEN_GAPS: usize = 3;
+const QUOTED_GAPS: usize = 30;
 
 /// Writes the [`page`] to the file `report` and the [`plots`] into `directory`.
 pub fn save(found: &Identification, report: Option<&Path>, directory: Option<&Path>) -> Result<()> {
@@ -59,102 +30,128 @@ pub fn save(found: &Identification, report: Option<&Path>, directory: Option<&Pa
     Ok(())
 }
 
-/// Every plot, with a file name for it.
-pub fn plots(found: &Identification) -> Vec<(String, Plot)> {
-    let spans = span_plots(found)
-        .map(|(pair, plot)| (format!("spans-{}-{}.svg", pair.source + 1, pair.target + 1), plot));
-    let dimensions =
-        dimension_plots(found).zip(1..).map(|(plot, number)| (format!("dimension-{number:02}.svg"), plot));
-    spans.chain(dimensions).collect()
-}
-
-/// The report: the verdicts, then the plots and tables behind them.
+/// The report.
 pub fn page(found: &Identification) -> Page {
     let sentences = found.comparisons.iter().map(|comparison| sentence(found, comparison));
-    let mut page = sentences.fold(Page::new("Is it a translation?"), Page::lead);
-    if found.comparisons.iter().any(|comparison| !comparison.judgement.spans.is_empty()) {
-        page = page
-            .heading("Which parts match")
-            .paragraph(
-                "Each line joins the start of a matching span to its end. \
-                 A whole translation runs from corner to corner.",
-            )
-            .plots(span_plots(found).map(|(_, plot)| plot))
-            .table(&span_table(found));
+    let mut page =
+        closest(found).into_iter().chain(sentences).fold(Page::new("Is it a translation?"), Page::lead);
+    page = page.note(format!(
+        "Parallel means that one text translates the other, or both a third. p bounds how often unrelated texts agree \
+         this well; at {} or less, texts are called parallel.",
+        found.options.alpha
+    ));
+    if found.comparisons.len() > 1 {
+        page = page.contents();
     }
-    let texts =
-        found.texts.iter().map(|text| row![&text.name, &text.origin, text.words, text.coordinates.columns()]);
-    page.heading("The figures")
-        .paragraph(format!(
-            "The p-value bounds how often unrelated texts agree this well; at {} or less the texts are called parallel. \
-             Closeness is the share of both texts that has a counterpart, with its 95% interval from low to high. \
-             Rank orders the translations of one source by it.",
-            found.options.alpha
-        ))
-        .table(&found.verdicts())
-        .table(&Table::new(&["text", "path", "words", "passages"], texts))
-        .heading(format!("Latent dimensions, {} space", found.options.spaces))
-        .paragraph("Each panel is a row of ΣVᵀ: where each passage lies along one dimension. \
-             A translation repeats the shape of its source, perhaps upside down or in another panel.")
-        .plots(dimension_plots(found))
-        .heading("Mate dimensions")
-        .paragraph(format!(
-            "Katsnelson and Nicholas call texts parallel when two dimensions correlate beyond ±{MATE_THRESHOLD}. \
-             Short unrelated texts often do, so that rule does not decide the verdict."
-        ))
+    let names = names(found);
+    for pair in found.comparisons.iter().filter(|pair| !pair.judgement.spans.is_empty()) {
+        let quoter = Quoter {
+            texts: [pair.source, pair.target].map(|text| &found.texts[text]),
+            names: [pair.source, pair.target].map(|text| names[text].as_str()),
+        };
+        page = page.heading(quoter.names.join(" and "));
+        if let Some(gaps) = Gaps::of(found, pair) {
+            page = overview(page, pair, &quoter, &gaps);
+            page = page.subheading("Passages that match").passages(quoter.samples(&pair.judgement.matches));
+            page = longest_gaps(page, &quoter, &gaps);
+        }
+        page = order(page, found, pair, &quoter);
+    }
+    let texts = found
+        .texts
+        .iter()
+        .zip(&names)
+        .map(|(text, name)| row![name, text.words, text.coordinates.columns(), &text.origin]);
+    page = page.heading("The texts").table(&Table::new(&["text", "words", "passages", "path"], texts));
+    page.fold("The figures, and the plots of Katsnelson and Nicholas's method", |page| figures(page, found))
+}
+
+/// The closeness, and a strip for each text.
+fn overview(mut page: Page, pair: &Comparison, quoter: &Quoter, gaps: &[Gaps; 2]) -> Page {
+    if let Some(closeness) = pair.judgement.closeness {
+        let [score, low, high] = [closeness.score, closeness.low, closeness.high].map(percent);
+        page = page.paragraph(format!(
+            "Their closeness is {score} (95% interval: {low} to {high}). That is the share of both texts that has a \
+             counterpart, in which a doubtful match counts only in part. Each strip is a text from start to end, red where \
+             no counterpart was found."
+        ));
+    }
+    if pair.judgement.untranslated >= NOTABLE {
+        let share = percent(pair.judgement.untranslated);
+        page = page.paragraph(format!(
+            "{share} of them is the same untranslated text, which adds nothing to the closeness."
+        ));
+    }
+    for (name, gaps) in quoter.names.iter().zip(gaps) {
+        let caption = match (gaps.all.len(), percent(gaps.share())) {
+            (0, _) => format!("{name} has no gap."),
+            (1, share) => format!("{name} has one gap, with {share} of its words."),
+            (count, share) => format!("{name} has {count} gaps, with {share} of its words."),
+        };
+        page = page.coverage(Coverage { caption, missing: gaps.profile(STRIP_PARTS) });
+    }
+    page
+}
+
+fn longest_gaps(page: Page, quoter: &Quoter, gaps: &[Gaps; 2]) -> Page {
+    let mut longest = Vec::from_iter(gaps.iter().flat_map(|gaps| &gaps.all));
+    if longest.is_empty() {
+        return page;
+    }
+    longest.sort_by(|a, b| b.words.total_cmp(&a.words));
+    longest.truncate(QUOTED_GAPS);
+    let (open, folded) = longest.split_at(OPEN_GAPS.min(longest.len()));
+    let page = page.subheading("The longest gaps").note(
+        "Each stands between the matching passages around it. A very free translation can show as a gap too. \
+         The command crosslsa align --report sets the whole of both texts side by side.",
+    );
+    let page = open.iter().fold(page, |page, gap| page.passages(quoter.around(gap)));
+    if folded.is_empty() {
+        return page;
+    }
+    page.fold(format!("The next longest ({})", folded.len()), |page| {
+        folded.iter().fold(page, |page, gap| page.passages(quoter.around(gap)))
+    })
+}
+
+/// The plot of the matches, and the spans with two rows each, so that their stretches can be read one above the other.
+fn order(page: Page, found: &Identification, pair: &Comparison, quoter: &Quoter) -> Page {
+    let mut rows = Vec::new();
+    for (span, number) in pair.judgement.spans.iter().zip(1usize..) {
+        for (name, stretch) in quoter.names.into_iter().zip([&span.source, &span.target]) {
+            let Stretch { documents: [first, last], opening, closing, .. } = stretch;
+            rows.push(row![number, name, place([first, last]), format!("{opening}…"), format!("…{closing}")]);
+        }
+    }
+    let spans = Table::new(&["span", "text", "place", "begins", "ends"], rows);
+    page.subheading("The order of the passages")
+        .paragraph(
+            "A whole translation runs from corner to corner. The line breaks at a gap, and a passage that was moved lies \
+             off it.",
+        )
+        .plots([matching(found, pair)])
+        .fold(format!("The spans that correspond, with small gaps bridged ({})", pair.judgement.spans.len()), |page| page.table(&spans))
+}
+
+fn figures(page: Page, found: &Identification) -> Page {
+    let rule = format!(
+        "Whether that is above {MATE_THRESHOLD}, where the paper calls texts parallel. Short unrelated texts often pass, so \
+         this does not decide the verdict."
+    );
+    page.table(&found.verdicts())
+        .terms([
+            ("low, high", "The 95% interval of the closeness."),
+            ("rank", "The place of the target among the translations of its source, the closest first."),
+            ("max_correlation", "The strongest correlation between a dimension of each text, in the plots below."),
+            ("paper_rule", &rule),
+        ])
+        .subheading(format!("Latent dimensions, in a {} space", found.options.spaces))
+        .paragraph(
+            "Each text is cut into passages, and latent semantic analysis finds the dimensions along which their wording \
+             varies most. Each panel shows where the passages lie along one of them. A translation repeats the shape of its \
+             source, perhaps upside down or in another panel.",
+        )
+        .plots(dimensions(found))
+        .subheading("The dimensions that correlate most")
         .table(&found.mates())
-}
-
-/// Two rows for each span, so that its two stretches can be read one above the other.
-fn span_table(found: &Identification) -> Table {
-    let spans =
-        found.comparisons.iter().flat_map(|pair| pair.judgement.spans.iter().map(move |span| (pair, span)));
-    let rows = spans.zip(1usize..).flat_map(|((pair, span), number)| {
-        [(pair.source, &span.source), (pair.target, &span.target)].map(|(text, stretch)| {
-            let Stretch { words, documents: [first, last], opening, closing } = stretch;
-            let (words, documents) =
-                (format!("{}–{}", words.start + 1, words.end), format!("{first}–{last}"));
-            row![
-                number,
-                &found.texts[text].name,
-                words,
-                documents,
-                format!("{opening}…"),
-                format!("…{closing}")
-            ]
-        })
-    });
-    Table::new(&["span", "text", "words", "lines or files", "begins", "ends"], rows)
-}
-
-fn span_plots(found: &Identification) -> impl Iterator<Item = (&Comparison, Plot)> {
-    found.comparisons.iter().filter(|pair| !pair.judgement.spans.is_empty()).map(|pair| {
-        let [source, target] = [pair.source, pair.target].map(|text| &found.texts[text]);
-        let [x, y] = [source, target].map(|text| {
-            Axis::linear(format!("words of {}", text.name)).including(0.0).including(text.words as f64)
-        });
-        let strokes = pair.judgement.spans.iter().map(|Span { source, target }| {
-            [(source.words.start, target.words.start), (source.words.end, target.words.end)]
-                .map(|(x, y)| (x as f64, y as f64))
-        });
-        let plot = Plot::new(format!("{} and {}", source.name, target.name), x, y);
-        (pair, plot.with(Series::strokes("matching span", Style::nth(1), strokes)))
-    })
-}
-
-/// The paper's figures: a panel for each dimension, a line for each text.
-fn dimension_plots(found: &Identification) -> impl Iterator<Item = Plot> {
-    let styles = Style::for_languages(found.texts.iter().map(|text| text.language.as_str()));
-    let rank = found.texts.iter().map(|text| text.coordinates.rows()).min().unwrap_or(0);
-    (0..rank).map(move |dimension| {
-        let plot = Plot::new(
-            format!("Dimension {}", dimension + 1),
-            Axis::linear("passage"),
-            Axis::linear("coordinate"),
-        );
-        found.texts.iter().zip(&styles).fold(plot, |plot, (text, &style)| {
-            let points = (1..).map(f64::from).zip(text.coordinates.row(dimension).iter().copied());
-            plot.with(Series::line(&text.name, style, points))
-        })
-    })
 }
