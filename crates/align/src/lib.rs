@@ -6,4 +6,5 @@ pub mod documents;
 pub mod lexicon;
 pub mod links;
 pub mod parting;
+pub mod phrases;
 pub mod significance;

@@ -9,15 +9,15 @@ use crosslsa::{Corpus, Input, Settings, Spec, files, space};
 use crate::Shell;
 use crate::flags::{CorpusFlags, PipelineFlags};
 
-/// Find the translations of words in a parallel corpus, or in a saved model
+/// Find the translations of words and phrases in a parallel corpus, or in a saved model
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
-  crosslsa words en=en.txt id=id.txt --word water --examples 2
+  crosslsa words en=en.txt id=id.txt --word water --word 'rice field' --examples 2
   crosslsa words en=en.txt id=id.txt --top 1 --min-score 0.4 --format tsv > en-id.tsv
   crosslsa words en=en.txt id=id.txt --doc-ids docids.txt --method lsa --rank 25%
   crosslsa words en-id.model --from id --word air")]
 pub struct Args {
-    /// A word to translate (repeatable) [default: every word, the most frequent first]
+    /// A word or a phrase to translate (repeatable) [default: every word, the most frequent first]
     #[arg(long = "word", value_name = "WORD")]
     words: Vec<String>,
     /// The most candidates for each word
@@ -26,16 +26,20 @@ pub struct Args {
     /// Leave out the candidates that score less; scores run from 0 to 1
     #[arg(long, value_name = "SCORE", default_value_t = Request::default().min_score)]
     min_score: f32,
-    /// Show up to N sentence pairs that hold both words
+    /// Show up to N sentence pairs that hold both
     #[arg(long, value_name = "N", default_value_t = 0)]
     examples: usize,
+    /// Ask and answer in single words only [default: a query or a candidate may be a phrase]
+    #[arg(long)]
+    single_words: bool,
     #[command(flatten)]
     mapping: MappingFlags,
 }
 
 pub fn run(args: Args, shell: &Shell) -> Result<()> {
-    let Args { words, top, min_score, examples, mapping } = args;
-    let (request, options) = (Request { words, top, min_score }, Options { examples, ..mapping.options() });
+    let Args { words, top, min_score, examples, single_words, mapping } = args;
+    let request = Request { words, top, min_score };
+    let options = Options { examples, single_words, ..mapping.options() };
     let translations = if mapping.model().is_some() {
         mapping.mapper(&options, shell)?.translate(&request, &shell.engine.monitor)?
     } else {
@@ -104,7 +108,7 @@ struct MappingFlags {
 
 impl MappingFlags {
     fn options(&self) -> Options {
-        Options { method: self.method, from: self.from.clone(), to: self.to.clone(), examples: 0 }
+        Options { method: self.method, from: self.from.clone(), to: self.to.clone(), ..Options::default() }
     }
 
     fn model(&self) -> Option<&Path> {

@@ -92,6 +92,7 @@ class _Words(_Train, total=False):
     source: str | None
     target: str | None
     examples: int | None
+    single_words: bool | None
 
 @type_check_only
 class _Concepts(_Job, total=False):

@@ -11,8 +11,8 @@ use crate::text::{Side, Text};
 
 /// Translation candidates, learnt from a corpus or stored in a model.
 ///
-/// Options: `words` (by default all), `top`, `min_score`, `method`, `source`, `target` and `threads`. For a
-/// corpus, also `examples` and those of `train`; `weighting`, `rank`, `svd` and `tol` shape `method="lsa"`.
+/// Options: `words` (by default all), `top`, `min_score`, `single_words`, `method`, `source`, `target` and `threads`.
+/// For a corpus, also `examples` and those of `train`; `weighting`, `rank`, `svd` and `tol` shape `method="lsa"`.
 #[pyfunction]
 #[pyo3(signature = (corpus, **options))]
 pub fn words<'py>(
@@ -32,6 +32,7 @@ pub fn words<'py>(
         from: options.take("source")?,
         to: options.take("target")?,
         examples: options.take("examples")?.unwrap_or_default(),
+        single_words: options.take("single_words")?.unwrap_or_default(),
     };
     let translations = if let Ok(model) = corpus.cast::<Model>() {
         let Model(space) = model.get();

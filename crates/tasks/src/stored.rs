@@ -6,6 +6,7 @@ use crosslsa_core::{Corpus, Result, Segment};
 use crosslsa_space::number_documents;
 
 /// A corpus kept in memory.
+#[derive(Clone)]
 pub struct StoredCorpus {
     pub(crate) sides: Vec<(String, String)>,
     pub(crate) segments: Arc<Vec<Segment>>,

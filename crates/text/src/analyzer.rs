@@ -1,12 +1,13 @@
 //! From texts in memory to terms, by whichever tokenizer was chosen.
 
+use std::mem::take;
 use std::ops::Range;
 
 use crosslsa_core::{Instance, Language, Monitor, Result, Tokenizer, Tokens};
 use rayon::prelude::*;
 
 use crate::repeats::Role;
-use crate::{EncodedSide, Interner, Vocabulary};
+use crate::{EncodedSide, Interner, Place, Vocabulary, WrittenSide};
 
 /// The text in one call of a tokenizer: little enough for its tokens to stay in cache.
 const BATCH_BYTES: usize = 1 << 17;
@@ -26,6 +27,15 @@ struct Share {
     ends: Vec<usize>,
     terms: Vec<u32>,
     spans: Vec<Range<usize>>,
+    places: Vec<Place>,
+}
+
+/// What is kept of each token beside its term.
+#[derive(Clone, Copy, PartialEq)]
+enum Detail {
+    Nothing,
+    Span,
+    Place,
 }
 
 impl Analyzer {
@@ -43,7 +53,7 @@ impl Analyzer {
 
     /// `texts` as terms, a segment for each.
     pub fn encode(&self, texts: &[impl AsRef<str>], monitor: &Monitor) -> Result<EncodedSide> {
-        Ok(self.run(&Vec::from_iter(texts.iter().map(AsRef::as_ref)), &Tokens::default(), monitor)?.0)
+        Ok(self.run(&Vec::from_iter(texts.iter().map(AsRef::as_ref)), Detail::Nothing, monitor)?.0)
     }
 
     /// As [`encode`](Self::encode), with the bytes of its own text that each token was made from. Where a
@@ -53,7 +63,16 @@ impl Analyzer {
         texts: &[impl AsRef<str>],
         monitor: &Monitor,
     ) -> Result<(EncodedSide, Vec<Range<usize>>)> {
-        self.run(&Vec::from_iter(texts.iter().map(AsRef::as_ref)), &Tokens::with_spans(), monitor)
+        let (side, all) =
+            self.run(&Vec::from_iter(texts.iter().map(AsRef::as_ref)), Detail::Span, monitor)?;
+        Ok((side, all.spans))
+    }
+
+    /// As [`encode`](Self::encode), with what it takes to find phrases and to quote them.
+    pub fn encode_written(&self, texts: &[impl AsRef<str>], monitor: &Monitor) -> Result<WrittenSide> {
+        let texts = Vec::from_iter(texts.iter().map(AsRef::as_ref));
+        let (encoded, all) = self.run(&texts, Detail::Place, monitor)?;
+        Ok(WrittenSide { encoded, places: all.places })
     }
 
     /// Each text with only the tokens whose role is [`Role::Text`], and the marks that follow those.
@@ -79,15 +98,11 @@ impl Analyzer {
         Ok(cuts)
     }
 
-    fn run(
-        &self,
-        texts: &[&str],
-        empty: &Tokens,
-        monitor: &Monitor,
-    ) -> Result<(EncodedSide, Vec<Range<usize>>)> {
+    /// The side, and a share that has the `detail` of all its tokens.
+    fn run(&self, texts: &[&str], detail: Detail, monitor: &Monitor) -> Result<(EncodedSide, Share)> {
         let bytes: usize = texts.iter().map(|text| text.len() + 1).sum();
         let shares = batches(texts, bytes.div_ceil(rayon::current_num_threads()).max(BATCH_BYTES));
-        let shares = shares.into_par_iter().map(|texts| self.read(texts, empty.clone(), monitor));
+        let shares = shares.into_par_iter().map(|texts| self.read(texts, detail, monitor));
         let (interners, mut shares): (Vec<_>, Vec<_>) =
             shares.collect::<Result<Vec<_>>>()?.into_iter().unzip();
         let (vocabulary, renumberings) = Vocabulary::merge(interners);
@@ -101,14 +116,15 @@ impl Analyzer {
             all.ends.extend(share.ends.iter().map(|end| all.terms.len() + end));
             all.terms.extend(share.terms);
             all.spans.extend(share.spans);
+            all.places.extend(share.places);
         }
         all.ends.insert(0, 0);
-        let side =
-            EncodedSide { language: self.language.clone(), vocabulary, offsets: all.ends, terms: all.terms };
-        Ok((side, all.spans))
+        let (offsets, terms) = (take(&mut all.ends), take(&mut all.terms));
+        Ok((EncodedSide { language: self.language.clone(), vocabulary, offsets, terms }, all))
     }
 
-    fn read(&self, texts: &[&str], mut tokens: Tokens, monitor: &Monitor) -> Result<(Interner, Share)> {
+    fn read(&self, texts: &[&str], detail: Detail, monitor: &Monitor) -> Result<(Interner, Share)> {
+        let mut tokens = if detail == Detail::Nothing { Tokens::default() } else { Tokens::with_spans() };
         let mut interner = Interner::default();
         let mut share = Share::default();
         for batch in batches(texts, BATCH_BYTES) {
@@ -122,6 +138,10 @@ impl Analyzer {
                 let own = start..share.terms.len() - first;
                 if tokens.wants_spans() {
                     self.add_spans(&tokens, own, text, &mut share.spans)?;
+                }
+                if detail == Detail::Place {
+                    share.places.extend(Place::all(text, &share.spans, tokens.spans().is_some()));
+                    share.spans.clear();
                 }
             }
         }

@@ -26,7 +26,10 @@ impl EncodedSide {
     pub fn ensure_a_term(&self, tokenizer: &str, origin: &str) -> Result<()> {
         if self.terms.is_empty() {
             let tag = &self.language.tag;
-            let cause = format!("the vocabulary is empty: `{tokenizer}` finds no term in the {tag} text");
+            let filter =
+                if self.language.stop_words.is_empty() { "" } else { " once the stop words are dropped" };
+            let cause =
+                format!("the vocabulary is empty: `{tokenizer}` finds no term in the {tag} text{filter}");
             return Err(Error::in_file(origin, cause));
         }
         Ok(())

@@ -16,12 +16,14 @@ mod encoded;
 mod running;
 mod tally;
 mod vocabulary;
+mod written;
 
 pub use analyzer::{Analyzer, tokenize};
 pub use encoded::EncodedSide;
 pub use running::{RunningText, Token};
 pub use tally::Tally;
 pub use vocabulary::{Interner, Vocabulary};
+pub use written::{Gap, Place, WrittenSide};
 
 /// What `work` makes of each of two sides, done at once.
 pub fn on_both<T: Send>(work: impl Fn(usize) -> T + Sync) -> [T; 2] {

@@ -68,11 +68,6 @@ impl Band {
         self.start as usize..self.start as usize + usize::from(self.length)
     }
 
-    /// The target position nearest to the centre, unless the band is empty.
-    pub fn middle(&self) -> Option<u32> {
-        Some(self.start + u32::from((self.centre.round() as u16).min(self.length.checked_sub(1)?)))
-    }
-
     /// A Cauchy curve of height 1 at `offset` from the start: its long tails let word order differ.
     #[inline(always)]
     pub fn prior(&self, offset: usize) -> f32 {

@@ -96,6 +96,19 @@ impl<'a> Lattice<'a> {
         places.map(|place| (Slot(&slots[place]), Slot(&slots[(place + AHEAD).min(slots.len() - 1)])))
     }
 
+    /// Visits the nodes of each segment in order, and all of one segment on one thread.
+    pub fn for_each_node(&self, visit: impl Fn(Node) + Sync) {
+        let slots = self.slots();
+        self.source.offsets.par_windows(2).for_each(|ends| {
+            for token in ends[0]..ends[1] {
+                if let Some(&later) = self.places.get(token + AHEAD) {
+                    prefetch(&slots[later as usize]);
+                }
+                visit(Slot(&slots[self.places[token] as usize]).get());
+            }
+        });
+    }
+
     /// Lets `update` change the nodes of each segment that has tokens on both sides, with `room` to work in.
     pub fn update_segments<R>(
         &self,

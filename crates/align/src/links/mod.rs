@@ -7,7 +7,8 @@
 //!    dense array, is used to weigh its tokens' links, and is then forgotten.
 //! 2. `matching` visits one segment at a time, and turns the weights into probabilities.
 //!
-//! The links of the last round are summed into `evidence`, from which `ranking` scores the translations.
+//! The links of the last round are summed into `evidence`, from which `ranking` scores the translations. Phrases
+//! are read off their `partners`.
 //!
 //! Where the links themselves are wanted, late rounds follow in which `order` takes the place of `matching`,
 //! and `decision` chooses among the links of the last.
@@ -29,9 +30,12 @@ mod markov;
 mod matching;
 mod node;
 mod order;
+mod partners;
 mod ranking;
 mod side;
 
+use std::array::from_fn;
+use std::mem::take;
 use std::sync::OnceLock;
 
 use crosslsa_core::{Error, Monitor, Result, Sparse, memory};
@@ -46,8 +50,8 @@ use self::known::Counts;
 pub use self::known::Known;
 use self::lattice::{Lattice, Stretch};
 use self::lexical::{Round, Words};
-use self::node::Node;
 use self::order::{Order, Piece};
+pub use self::partners::Partner;
 use self::side::Side;
 
 /// More rounds than this change almost no first candidate.
@@ -68,8 +72,8 @@ pub fn dictionary(source: &EncodedSide, target: &EncodedSide, monitor: &Monitor)
     let distinct = distinct_pairs([source, target]);
     let [source, target] = distinct.as_ref().map_or([source, target], |sides| sides.each_ref());
     let (source, target) = rayon::join(|| Side::new(source), || Side::new(target));
-    let [evidence] = evidence::gather(&link(&source, &target, monitor)?);
-    Ok(ranking::rank(evidence, &source, &target))
+    let [dictionary] = count(&link(&source, &target, monitor)?);
+    Ok(dictionary)
 }
 
 /// What [`dictionary`] learns, and the dictionary from `target` to `source` that the same links give.
@@ -77,21 +81,20 @@ pub fn dictionaries(source: &EncodedSide, target: &EncodedSide, monitor: &Monito
     let distinct = distinct_pairs([source, target]);
     let [source, target] = distinct.as_ref().map_or([source, target], |sides| sides.each_ref());
     let (source, target) = rayon::join(|| Side::new(source), || Side::new(target));
-    let [forward, backward] = evidence::gather(&link(&source, &target, monitor)?);
-    Ok([ranking::rank(forward, &source, &target), ranking::rank(backward, &target, &source)])
+    Ok(count(&link(&source, &target, monitor)?))
 }
 
-/// For each source word its tokens, each with the target token at the same point of the translation.
-pub fn counterparts(
+/// The partner of each source and each target token, and as many of the [`dictionaries`] as there are `WAYS`.
+/// Every pair of segments counts, so the caller must drop repeats.
+pub fn learn<const WAYS: usize>(
     source: &EncodedSide,
     target: &EncodedSide,
     monitor: &Monitor,
-) -> Result<Vec<Vec<(u32, u32)>>> {
+) -> Result<([Sparse; WAYS], [Vec<Partner>; 2])> {
     let (source, target) = rayon::join(|| Side::new(source), || Side::new(target));
     let lattice = link(&source, &target, monitor)?;
-    let pair = |node: Node| Some((node.token, node.band.middle()?));
-    let pairs = |word| lattice.of(word).filter_map(|(slot, _)| pair(slot.get())).collect();
-    Ok((0..source.counts.len() as u32).map(pairs).collect())
+    let dictionaries = count(&lattice);
+    Ok((dictionaries, partners::partners(&lattice)))
 }
 
 /// The links of each segment, by source token and then by target token. A token may have several, or none.
@@ -150,6 +153,13 @@ fn link<'a>(source: &'a Side, target: &'a Side, monitor: &Monitor) -> Result<Lat
     let (lattice, words) =
         rayon::join(|| lay_out(sides), || Words::new(sides[0], sides[1], &counts, Bigrams::of));
     early_rounds(lattice?, &words, monitor)
+}
+
+/// The dictionary from source to target and, if there are two `WAYS`, back.
+fn count<const WAYS: usize>(lattice: &Lattice) -> [Sparse; WAYS] {
+    let sides = [lattice.source, lattice.target];
+    let mut evidence = if WAYS == 0 { from_fn(|_| Vec::new()) } else { evidence::gather::<WAYS>(lattice) };
+    from_fn(|way| ranking::rank(take(&mut evidence[way]), sides[way], sides[1 - way]))
 }
 
 /// A lattice with its first bands, and no links.

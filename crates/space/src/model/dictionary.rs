@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use crosslsa_core::{Instance, Sparse, Tokenizer};
 
+use super::Phrases;
 use crate::Vocabulary;
 
 /// The translations that were learnt from a training corpus, whatever the terms of its space are.
@@ -16,6 +17,8 @@ pub struct Dictionary {
     /// By source and target side. CSR: a row for each source word and a column for each target word. A
     /// row's scores sum to less than 1.
     pub tables: BTreeMap<(usize, usize), Sparse>,
+    /// By the same sides. A model from before phrases were stored has none.
+    pub phrases: BTreeMap<(usize, usize), Phrases>,
 }
 
 /// The words of one language.

@@ -25,6 +25,9 @@ pub struct DictionaryHeader {
     pub tokenizer: Recorded,
     /// The source and target side of each table.
     pub directions: Vec<(usize, usize)>,
+    /// Those of each table of phrases.
+    #[serde(default)]
+    pub phrases: Vec<(usize, usize)>,
 }
 
 /// Fails if `json` is the header of a newer format. Any other fault is left to the checksums.

@@ -11,8 +11,8 @@ use rayon::prelude::*;
 use safetensors::Dtype;
 
 use super::container::Container;
-use super::header::{Header, ensure_readable};
-use super::{Dictionary, Words};
+use super::header::{DictionaryHeader, Header, ensure_readable};
+use super::{Dictionary, Phrases, Words};
 use crate::{Features, SideFeatures, Space, Vocabulary};
 
 /// The most bytes of U in one read: few enough to be checked and converted while they are in cache.
@@ -73,7 +73,7 @@ fn open(path: &Path, registry: &Registry) -> Result<(Container, Space)> {
     let weighting = header.weighting.build::<dyn Weighting>(path, registry)?;
     let dictionary = header.dictionary.map(|dictionary| {
         let tokenizer = dictionary.tokenizer.build(path, registry)?;
-        read_dictionary(&file, tokenizer, header.sides.len(), &dictionary.directions).map(Arc::new)
+        read_dictionary(&file, tokenizer, header.sides.len(), &dictionary).map(Arc::new)
     });
     let sides = header.sides.into_iter().enumerate().map(|(index, (language, collection))| {
         let Words { vocabulary, counts: totals } = read_counted(&file, &format!("terms.{index}"))?;
@@ -114,21 +114,35 @@ fn read_dictionary(
     file: &Container,
     tokenizer: Instance<dyn Tokenizer>,
     sides: usize,
-    directions: &[(usize, usize)],
+    header: &DictionaryHeader,
 ) -> Result<Dictionary> {
     let sides = (0..sides).into_par_iter().map(|side| read_counted(file, &format!("words.{side}")));
     let sides = sides.collect::<Result<Vec<_>>>()?;
-    let tables = directions.par_iter().map(|&(source, target)| {
+    let tables = header.directions.par_iter().map(|&(source, target)| {
         let name = format!("translations.{source}.{target}");
-        let shape = sides.get(source).zip(sides.get(target)).map(|(a, b)| (a.counts.len(), b.counts.len()));
-        let offsets = file.vector::<u64>(&format!("{name}.offsets"))?.into_iter().map(|at| at as usize);
-        let (words, scores) =
-            (file.vector(&format!("{name}.words"))?, file.vector(&format!("{name}.scores"))?);
-        let table = shape.and_then(|shape| Sparse::try_new(shape, offsets.collect(), words, scores).ok());
-        Ok(((source, target), table.ok_or_else(|| file.damaged(format!("`{name}` is malformed")))?))
+        let words = sides.get(source).zip(sides.get(target));
+        let words = words.ok_or_else(|| file.damaged(format!("`{name}` is of no two languages")))?;
+        Ok(((source, target), read_scored(file, &name, words.into())?))
     });
     let tables = tables.collect::<Result<_>>()?;
-    Ok(Dictionary { tokenizer, sides, tables })
+    let phrases = header.phrases.par_iter().map(|&(source, target)| {
+        let name = format!("phrases.{source}.{target}");
+        let sources = read_counted(file, &format!("{name}.sources"))?;
+        let targets = read_counted(file, &format!("{name}.targets"))?;
+        let table = read_scored(file, &name, [&sources, &targets])?;
+        Ok(((source, target), Phrases { sources, targets, table }))
+    });
+    let phrases = phrases.collect::<Result<_>>()?;
+    Ok(Dictionary { tokenizer, sides, tables, phrases })
+}
+
+/// The table `name`, whose rows and columns are these `words`.
+fn read_scored(file: &Container, name: &str, words: [&Words; 2]) -> Result<Sparse> {
+    let shape = words.map(|words| words.counts.len()).into();
+    let offsets = file.vector::<u64>(&format!("{name}.offsets"))?.into_iter().map(|at| at as usize);
+    let (columns, scores) = (file.vector(&format!("{name}.words"))?, file.vector(&format!("{name}.scores"))?);
+    let table = Sparse::try_new(shape, offsets.collect(), columns, scores);
+    table.map_err(|_| file.damaged(format!("`{name}` is malformed")))
 }
 
 /// The ascending `rows` of U, which has `shape`.

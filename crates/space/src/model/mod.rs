@@ -4,8 +4,10 @@ mod container;
 mod dictionary;
 mod header;
 mod load;
+mod phrases;
 mod save;
 
 pub use container::is_model;
 pub use dictionary::{Dictionary, Words};
 pub use header::FORMAT_VERSION;
+pub use phrases::{Entry, Phrases, Wording};

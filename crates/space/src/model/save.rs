@@ -3,11 +3,12 @@
 use std::borrow::Cow;
 use std::path::Path;
 
-use crosslsa_core::{Error, Result, output};
+use crosslsa_core::{Error, Result, Sparse, output};
 use half::f16;
 use half::vec::HalfFloatVecExt;
 use safetensors::Dtype;
 
+use super::Phrases;
 use super::container::{self, Tensor, bytes};
 use super::header::{DictionaryHeader, FORMAT_VERSION, Header, Recorded};
 use crate::{Space, Vocabulary};
@@ -43,13 +44,13 @@ impl Space {
                 tensors.extend(counted(&format!("words.{index}"), &side.vocabulary, &side.counts));
             }
             for ((source, target), table) in &dictionary.tables {
-                let name = format!("translations.{source}.{target}");
-                let offsets: Vec<u64> = table.proper_indptr().iter().map(|&offset| offset as u64).collect();
-                tensors.extend([
-                    Tensor::vector(format!("{name}.offsets"), Dtype::U64, offsets),
-                    Tensor::vector(format!("{name}.words"), Dtype::U32, table.indices()),
-                    Tensor::vector(format!("{name}.scores"), Dtype::F32, table.data()),
-                ]);
+                tensors.extend(scored(&format!("translations.{source}.{target}"), table));
+            }
+            for ((source, target), Phrases { sources, targets, table }) in &dictionary.phrases {
+                let name = format!("phrases.{source}.{target}");
+                tensors.extend(counted(&format!("{name}.sources"), &sources.vocabulary, &sources.counts));
+                tensors.extend(counted(&format!("{name}.targets"), &targets.vocabulary, &targets.counts));
+                tensors.extend(scored(&name, table));
             }
         }
         let header = Header {
@@ -61,6 +62,7 @@ impl Space {
             dictionary: self.dictionary.as_ref().map(|dictionary| DictionaryHeader {
                 tokenizer: Recorded::new(&dictionary.tokenizer),
                 directions: dictionary.tables.keys().copied().collect(),
+                phrases: dictionary.phrases.keys().copied().collect(),
             }),
         };
         let header = serde_json::to_string(&header).map_err(|cause| Error::in_file(path, cause))?;
@@ -91,5 +93,14 @@ fn counted<'a>(name: &str, vocabulary: &Vocabulary, counts: &'a [u64]) -> [Tenso
         Tensor::vector(name, Dtype::U8, String::from_iter(vocabulary.iter()).into_bytes()),
         Tensor::vector(format!("{name}.lengths"), Dtype::U32, lengths),
         Tensor::vector(format!("{name}.counts"), Dtype::U64, counts),
+    ]
+}
+
+fn scored<'a>(name: &str, table: &'a Sparse) -> [Tensor<'a>; 3] {
+    let offsets: Vec<u64> = table.proper_indptr().iter().map(|&offset| offset as u64).collect();
+    [
+        Tensor::vector(format!("{name}.offsets"), Dtype::U64, offsets),
+        Tensor::vector(format!("{name}.words"), Dtype::U32, table.indices()),
+        Tensor::vector(format!("{name}.scores"), Dtype::F32, table.data()),
     ]
 }

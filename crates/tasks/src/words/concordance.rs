@@ -1,85 +1,138 @@
-//! The sentence pairs in which a word and its candidate stand together.
+//! The sentence pairs in which a word or a phrase stands with its translation.
 
-use crosslsa_align::links;
-use crosslsa_core::{Monitor, Result, Segment};
-use crosslsa_space::Pipeline;
-use crosslsa_text::{Analyzer, EncodedSide, sentences};
+use std::ops::Range;
+
+use crosslsa_core::Result;
+use crosslsa_text::{on_both, sentences};
 use rayon::prelude::*;
 
-use super::{Candidate, Direction, Example, Translations};
-use crate::stored::StoredCorpus;
+use super::linked::Linked;
+use super::written::Written;
+use super::{Candidate, Example, Translations};
 
 /// A segment with a longer text, in bytes, is a document, and is shown a sentence at a time.
 const LONGEST: usize = 1000;
+/// Less probable links do not say where a sentence is translated.
+const CONFIDENT: f32 = 0.5;
 
-/// One side of a corpus, cut into passages.
+/// One side of a corpus, cut into passages that each have a token.
+#[derive(Default)]
 struct Passages<'a> {
     texts: Vec<&'a str>,
-    /// The first token of each passage, and the end of the last.
+    /// The first token of each, and the end of the last.
     offsets: Vec<usize>,
-    /// The tokens, by whole segments.
-    side: EncodedSide,
 }
 
-impl StoredCorpus {
-    /// Gives each candidate up to `count` distinct examples, the shortest first. Inside a pair of documents,
-    /// the aligner says which sentences belong together.
-    pub fn illustrate(
-        &self,
-        translations: &mut Translations,
-        pipeline: &Pipeline,
-        direction: Direction,
-        count: usize,
-    ) -> Result<()> {
-        let analyzers = pipeline.analyzers(&Vec::from_iter(self.sides.iter().map(|side| side.0.clone())))?;
-        let [from, to] =
-            direction.sides().map(|side| self.passages(side, &analyzers[side], &pipeline.monitor));
-        let (from, to) = (from?, to?);
-        let (source, target) = (&from.side, &to.side);
-        let counterparts = links::counterparts(source, target, &pipeline.monitor)?;
+impl<'a> Passages<'a> {
+    fn new(Written { text, segments, side }: Written<'a>) -> Self {
+        let (encoded, mut passages) = (&text.side.encoded, Self::default());
+        for (segment, ends) in segments.iter().zip(encoded.offsets.windows(2)) {
+            let whole = &segment.texts[side];
+            let mut token = ends[0];
+            let mut end = 0;
+            let mut add = |passage: &'a str| {
+                end += passage.len();
+                let held =
+                    text.side.places[token..ends[1]].partition_point(|place| place.bytes().start < end);
+                if held > 0 {
+                    passages.texts.push(passage.trim());
+                    passages.offsets.push(token);
+                    token += held;
+                }
+            };
+            if segment.texts.iter().any(|text| text.len() > LONGEST) {
+                cut(whole, &encoded.language.tag).for_each(add);
+            } else {
+                add(whole);
+            }
+        }
+        passages.offsets.push(encoded.terms.len());
+        passages
+    }
 
-        let holding =
-            |offsets: &[usize], token: u32| offsets.partition_point(|&start| start <= token as usize) - 1;
-        let examples = |candidate: &Candidate| {
-            let word = source.vocabulary.index(&candidate.source)?;
-            let translation = target.vocabulary.index(&candidate.target)? as u32;
-            let pairs = counterparts[word].iter().filter_map(|&(token, counterpart)| {
-                let mate = holding(&to.offsets, counterpart);
-                target.terms[to.offsets[mate]..to.offsets[mate + 1]]
-                    .contains(&translation)
-                    .then(|| (from.texts[holding(&from.offsets, token)], to.texts[mate], token))
-            });
-            let mut pairs: Vec<_> = pairs.collect();
-            pairs.sort_by_key(|&(source, target, _)| (source.len() + target.len(), source, target));
-            pairs.dedup_by_key(|&mut (source, target, _)| (source, target));
-            let examples = pairs.into_iter().take(count).map(|(own, mate, token)| Example {
-                segment: self.segments[holding(&source.offsets, token)].id.clone(),
-                source: own.trim().to_owned(),
-                target: mate.trim().to_owned(),
-            });
-            Some(examples.collect())
+    fn holding(&self, token: usize) -> usize {
+        self.offsets.partition_point(|&start| start <= token).saturating_sub(1)
+    }
+
+    fn tokens(&self, passage: usize) -> Range<usize> {
+        self.offsets[passage]..self.offsets[passage + 1]
+    }
+}
+
+/// The passages of both sides of a corpus.
+pub struct Concordance<'a> {
+    linked: &'a Linked,
+    sides: [Passages<'a>; 2],
+}
+
+impl<'a> Concordance<'a> {
+    pub fn new(linked: &'a Linked) -> Self {
+        Self { linked, sides: on_both(|side| Passages::new(linked.written(side))) }
+    }
+
+    /// The example that has one of `sightings`, each a source and a target span. It is the shortest that says more
+    /// than they do, if there is one.
+    pub fn example(&self, sightings: &[[Range<usize>; 2]]) -> Option<Example> {
+        let passages = sightings.iter().map(|spans| {
+            let pair = [0, 1].map(|side| self.sides[side].holding(spans[side].start));
+            let is_bare = self.sides[0].tokens(pair[0]).len() < spans[0].len() + 2;
+            (is_bare, self.length(pair), pair)
+        });
+        Some(self.quote(passages.min()?.2))
+    }
+
+    /// Gives each candidate up to `count` distinct examples, the shortest first.
+    pub fn illustrate(&self, translations: &mut Translations, count: usize) -> Result<()> {
+        let mates = Vec::from_iter((0..self.sides[0].texts.len()).map(|passage| self.mate(passage)));
+        let spellings: [fn(&Candidate) -> &str; 2] = [|it| &it.source, |it| &it.target];
+        let [sources, targets] = [0, 1].map(|side| {
+            let typed = Vec::from_iter(translations.candidates.iter().map(spellings[side]));
+            self.linked.words[side].normalize(&typed)
+        });
+        let [from, to] = &self.linked.texts;
+        let examples = |source: &[String], target: &[String]| {
+            let source = self.linked.words[0].indices(source)?;
+            let target = self.linked.words[1].indices(target)?;
+            let passages = from.find(&source).into_iter().map(|start| self.sides[0].holding(start as usize));
+            let pairs = passages.filter_map(|passage| Some([passage, mates[passage]?]));
+            let holds = |mate: usize| {
+                to.words(self.sides[1].tokens(mate)).windows(target.len()).any(|it| it == target)
+            };
+            let mut pairs = Vec::from_iter(pairs.filter(|pair| holds(pair[1])));
+            pairs.sort_by_key(|&pair| (self.length(pair), self.texts(pair)));
+            pairs.dedup_by_key(|&mut pair| self.texts(pair));
+            Some(Vec::from_iter(pairs.into_iter().take(count).map(|pair| self.quote(pair))))
         };
-        let candidates = translations.candidates.par_iter_mut();
-        candidates.for_each(|candidate| candidate.examples = examples(candidate).unwrap_or_default());
+        let candidates = translations.candidates.par_iter_mut().zip(sources?).zip(targets?);
+        candidates
+            .for_each(|((it, source), target)| it.examples = examples(&source, &target).unwrap_or_default());
         translations.with_examples = true;
         Ok(())
     }
 
-    fn passages(&self, side: usize, analyzer: &Analyzer, monitor: &Monitor) -> Result<Passages<'_>> {
-        let mut passages = Vec::new();
-        let mut ends = vec![0];
-        for Segment { texts, .. } in &*self.segments {
-            if texts.iter().any(|text| text.len() > LONGEST) {
-                passages.extend(cut(&texts[side], &analyzer.language.tag));
-            } else {
-                passages.push(&*texts[side]);
-            }
-            ends.push(passages.len());
-        }
-        let mut side = analyzer.encode(&passages, monitor)?;
-        let by_segment = ends.into_iter().map(|end| side.offsets[end]).collect();
-        let offsets = std::mem::replace(&mut side.offsets, by_segment);
-        Ok(Passages { texts: passages, offsets, side })
+    /// The target passage that translates the source's `passage`: the one that has the middle of its links.
+    fn mate(&self, passage: usize) -> Option<usize> {
+        let (text, tokens) = (&self.linked.texts[0], self.sides[0].tokens(passage));
+        let confident =
+            text.partners[tokens.clone()].iter().filter(|partner| partner.probability >= CONFIDENT);
+        let mut ends = Vec::from_iter(confident.map(|partner| partner.token as usize));
+        ends.sort_unstable();
+        let middle = ends.get(ends.len() / 2).copied().or_else(|| text.anchor(tokens))?;
+        Some(self.sides[1].holding(middle))
+    }
+
+    fn texts(&self, pair: [usize; 2]) -> [&'a str; 2] {
+        [0, 1].map(|side| self.sides[side].texts[pair[side]])
+    }
+
+    fn length(&self, pair: [usize; 2]) -> usize {
+        self.texts(pair).map(str::len).iter().sum()
+    }
+
+    fn quote(&self, pair: [usize; 2]) -> Example {
+        let segment = self.linked.texts[0].side.segment_of(self.sides[0].offsets[pair[0]]);
+        let [source, target] = self.texts(pair).map(str::to_owned);
+        Example { segment: self.linked.corpus.segments[segment].id.clone(), source, target }
     }
 }
 

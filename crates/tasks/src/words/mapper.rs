@@ -1,23 +1,24 @@
 //! One fitted method, from the words of one language to those of another.
 
-use crosslsa_align::links;
 use crosslsa_align::parting::Rows;
 use crosslsa_core::{Corpus, Dense, Error, Monitor, Result, Sparse};
 use crosslsa_kernels::{Hit, TopN, nearest, normalize_rows};
-use crosslsa_space::{Encoded, Pipeline, Space, Weighted};
+use crosslsa_space::{Entry, Phrases, Pipeline, Space, Weighted};
 use crosslsa_text::on_both;
 use crosslsa_text::rows::entries;
 use rayon::prelude::*;
 
 use super::cooccurrence::Cooccurrence;
-use super::rare::drop_rare;
+use super::linked::Linked;
+use super::queries::Query;
 use super::{Direction, Method, WordList};
 use crate::aligned::ensure_aligned;
+use crate::stored::StoredCorpus;
 
 /// Source words between two reports of progress.
 const BLOCK: usize = 32_768;
 
-/// Ranks the words of the target language for any word of the source language.
+/// Ranks translations for any word of the source language and, by the method `align`, for phrases.
 pub struct Mapper {
     /// The words that can be asked for.
     pub source: WordList,
@@ -27,14 +28,21 @@ pub struct Mapper {
 }
 
 enum Scorer {
-    /// See [`links::dictionary`].
-    Listed(Sparse),
+    /// The aligner's dictionary, and the phrases beside it.
+    Listed(Sparse, PhraseBook),
     /// Word vectors of length 1.
     Latent {
         source: Dense,
         target: Dense,
     },
     Cooccurrence(Box<Cooccurrence>),
+}
+
+/// Where phrases are found.
+enum PhraseBook {
+    Nowhere,
+    Corpus(Box<Linked>),
+    Model(Box<Phrases>),
 }
 
 impl Mapper {
@@ -56,11 +64,14 @@ impl Mapper {
         };
         match method {
             Method::Align => {
-                let encoded = pipeline.encode(corpus)?;
-                let rows = on_both(|side| Rows::of_segments(&encoded.sides[direction.sides()[side]]));
-                ensure_aligned(&rows, origins, &encoded.segments, &pipeline.monitor)?;
-                drop(rows);
-                Self::aligned(pipeline, encoded, direction)
+                let (linked, scores) =
+                    Linked::with_dictionary(&StoredCorpus::read(corpus)?, pipeline, direction)?;
+                let [source, target] = linked.words.clone();
+                Ok(Self {
+                    source,
+                    target,
+                    scorer: Scorer::Listed(scores, PhraseBook::Corpus(Box::new(linked))),
+                })
             }
             Method::Lsa => Ok(Self::lsa(&pipeline.fit(weighted(corpus)?)?, direction)),
             Method::Freq => Ok(Self::freq(&weighted(corpus)?, direction)),
@@ -71,14 +82,19 @@ impl Mapper {
     /// What the aligner learnt when `space` was trained, if the space has kept it.
     pub fn stored(space: &Space, direction: Direction) -> Option<Self> {
         let dictionary = space.dictionary.as_ref()?;
-        let scores = dictionary.tables.get(&(direction.source, direction.target))?.clone();
+        let key = (direction.source, direction.target);
+        let scores = dictionary.tables.get(&key)?.clone();
+        let phrases = dictionary
+            .phrases
+            .get(&key)
+            .map_or(PhraseBook::Nowhere, |it| PhraseBook::Model(it.clone().into()));
         let [source, target] = direction.sides().map(|side| WordList {
             tokenizer: dictionary.tokenizer.clone(),
             language: space.features.sides[side].language.clone(),
             vocabulary: dictionary.sides[side].vocabulary.clone(),
             counts: dictionary.sides[side].counts.clone(),
         });
-        Some(Self { source, target, scorer: Scorer::Listed(scores) })
+        Some(Self { source, target, scorer: Scorer::Listed(scores, phrases) })
     }
 
     /// The cosine between rows of UΣ.
@@ -114,28 +130,40 @@ impl Mapper {
         Self { source, target, scorer }
     }
 
-    fn aligned(pipeline: &Pipeline, mut encoded: Encoded, direction: Direction) -> Result<Self> {
-        if pipeline.min_df > 1 {
-            direction
-                .sides()
-                .into_iter()
-                .try_for_each(|side| drop_rare(&mut encoded, side, pipeline.min_df))?;
+    /// The same, but every query and every candidate is one term.
+    pub fn with_single_words(mut self) -> Self {
+        if let Scorer::Listed(_, phrases) = &mut self.scorer {
+            *phrases = PhraseBook::Nowhere;
         }
-        let sides = direction.sides().map(|side| &encoded.sides[side]);
-        // The links run from the earlier side, as in a model, so that the two give the same answers.
-        let scores = if direction.source < direction.target {
-            links::dictionary(sides[0], sides[1], &pipeline.monitor)?
-        } else {
-            let [_, backward] = links::dictionaries(sides[1], sides[0], &pipeline.monitor)?;
-            backward
-        };
-        let [source, target] = sides.map(|side| WordList {
-            tokenizer: pipeline.tokenizer.clone(),
-            language: side.language.clone(),
-            vocabulary: side.vocabulary.clone(),
-            counts: side.counts(),
-        });
-        Ok(Self { source, target, scorer: Scorer::Listed(scores) })
+        self
+    }
+
+    pub(super) fn knows_phrases(&self) -> bool {
+        matches!(self.scorer, Scorer::Listed(_, PhraseBook::Corpus(_) | PhraseBook::Model(_)))
+    }
+
+    /// The corpus, if the mapper has kept it.
+    pub(super) fn linked(&self) -> Option<&Linked> {
+        match &self.scorer {
+            Scorer::Listed(_, PhraseBook::Corpus(linked)) => Some(linked),
+            _ => None,
+        }
+    }
+
+    /// The entry of each of `queries` that is a known phrase, or a word that a phrase translates.
+    pub(super) fn phrase_entries(&self, queries: &[Query], monitor: &Monitor) -> Result<Vec<Option<Entry>>> {
+        match &self.scorer {
+            Scorer::Listed(scores, PhraseBook::Corpus(linked)) => {
+                linked
+                    .map(queries, monitor, |translator, query| linked.entry(translator, &query.words, scores))
+            }
+            Scorer::Listed(_, PhraseBook::Model(phrases)) => {
+                let spelt =
+                    |query: &Query| Vec::from_iter(query.words.iter().map(|&word| self.source.entry(word).0));
+                Ok(queries.par_iter().map(|query| phrases.get(&spelt(query))).collect())
+            }
+            _ => Ok(vec![None; queries.len()]),
+        }
     }
 
     /// For each of the source `words`, up to `top` targets whose score is above 0, the best first.
@@ -153,7 +181,7 @@ impl Mapper {
 impl Scorer {
     fn best(&self, words: &[u32], top: usize) -> Vec<Vec<Hit>> {
         match self {
-            Self::Listed(scores) => {
+            Self::Listed(scores, _) => {
                 let best = |&word: &u32| {
                     let mut best = TopN::new(top);
                     entries(scores, word as usize).for_each(|(target, score)| best.offer(target, score));

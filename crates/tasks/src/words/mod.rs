@@ -8,18 +8,24 @@ mod concordance;
 mod cooccurrence;
 mod gold;
 mod grid;
+mod linked;
 mod mapper;
+mod phrases;
+mod queries;
 mod rare;
 mod run;
 mod translations;
 mod word_list;
+mod written;
 
 use crosslsa_core::{Error, Result};
 use crosslsa_space::find_language;
 
 pub use self::collections::Collections;
+pub(crate) use self::concordance::Concordance;
 pub use self::gold::GoldDictionary;
 pub use self::grid::{GridScores, Measurement, SIZES};
+pub(crate) use self::linked::Linked;
 pub use self::mapper::Mapper;
 pub use self::run::{EvalOptions, Options, defaults};
 pub use self::translations::{Candidate, Example, Request, Translations};

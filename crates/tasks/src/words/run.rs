@@ -4,8 +4,9 @@ use crosslsa_core::{Corpus, Error, Evaluator, Link, Result, Scores, Spec};
 use crosslsa_eval::nothing_usable;
 use crosslsa_space::{Settings, Space};
 
-use super::{Direction, GoldDictionary, Mapper, Method, Request, Translations};
+use super::{Concordance, Direction, GoldDictionary, Linked, Mapper, Method, Request, Translations};
 use crate::Context;
+use crate::aligned::doubt_languages;
 use crate::stored::StoredCorpus;
 
 /// The settings of `crosslsa words`: those of [`classic`](crate::train::classic) LSI, with the SVD as exact as the
@@ -25,11 +26,17 @@ pub struct Options {
     pub to: Option<String>,
     /// How many examples [`Context::words`] gives for each candidate.
     pub examples: usize,
+    /// Every query and every candidate is one term, as with the methods other than `align`.
+    pub single_words: bool,
 }
 
 impl Options {
     pub(super) fn direction(&self, tags: &[impl AsRef<str>]) -> Result<Direction> {
         Direction::new(tags, self.from.as_deref(), self.to.as_deref())
+    }
+
+    fn restrict(&self, mapper: Mapper) -> Mapper {
+        if self.single_words { mapper.with_single_words() } else { mapper }
     }
 }
 
@@ -58,26 +65,28 @@ impl Context<'_> {
         request: &Request,
     ) -> Result<Translations> {
         request.check()?;
-        let translate = |corpus| self.mapper(corpus, settings, options)?.translate(request, self.monitor);
         if options.examples == 0 {
-            return translate(corpus);
+            return self.mapper(corpus, settings, options)?.translate(request, self.monitor);
         }
         let direction = options.direction(corpus.languages())?;
         let text = StoredCorpus::read(corpus)?;
-        let mut translations = translate(text.corpus())?;
-        text.illustrate(&mut translations, &self.pipeline(settings)?, direction, options.examples)?;
+        let mapper = self.mapper(text.corpus(), settings, options)?;
+        let mut translations = mapper.translate(request, self.monitor)?;
+        let linked = match mapper.linked() {
+            Some(linked) => linked,
+            None => &Linked::new(&text, &self.pipeline(settings)?, direction)?,
+        };
+        Concordance::new(linked).illustrate(&mut translations, options.examples)?;
         Ok(translations)
     }
 
     /// Fits a method to `corpus`, to be asked many times.
     pub fn mapper(&self, corpus: Corpus, settings: &Settings, options: &Options) -> Result<Mapper> {
         let direction = options.direction(corpus.languages())?;
-        Mapper::fit(
-            &self.pipeline(settings)?,
-            self.suggest_aligning(corpus),
-            options.method.unwrap_or_default(),
-            direction,
-        )
+        let corpus = doubt_languages(self.suggest_aligning(corpus), self.monitor);
+        let mapper =
+            Mapper::fit(&self.pipeline(settings)?, corpus, options.method.unwrap_or_default(), direction)?;
+        Ok(options.restrict(mapper))
     }
 
     /// The translations that a model holds.
@@ -98,7 +107,7 @@ impl Context<'_> {
             Some(Method::Align) => Mapper::stored(space, direction).ok_or(Method::Align),
             Some(method) => Err(method),
         };
-        mapper.map_err(|method| {
+        mapper.map(|mapper| options.restrict(mapper)).map_err(|method| {
             Error::invalid(format!("this model cannot answer by `{method}`; give the corpus"))
         })
     }

@@ -1,16 +1,16 @@
 //! Asking a [`Mapper`] for translations, and what it answers.
 
 use crosslsa_core::{Cell, Error, Monitor, Result, Table, row};
-use crosslsa_kernels::Hit;
-use foldhash::HashSet;
+use crosslsa_space::Entry;
 use rayon::prelude::*;
 
 use super::Mapper;
+use super::queries::Query;
 
 /// Which translations are wanted.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Request {
-    /// Words as a person types them. With none, every source word is mapped, the most frequent first.
+    /// Words and phrases as a person types them. With none, every source word is mapped, the most frequent first.
     pub words: Vec<String>,
     /// The most candidates for a word.
     pub top: usize,
@@ -27,19 +27,19 @@ impl Default for Request {
 /// A source word and one of its possible translations.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Candidate {
-    /// The source word, as the corpus spells it after normalisation.
+    /// The source word, as the corpus spells it after normalisation, or the phrase that was asked for.
     pub source: String,
-    /// The translation.
+    /// The translation: a word, normalised too, or a phrase as it is usually written.
     pub target: String,
     /// Its place among the source word's candidates, from 1.
     pub rank: usize,
     /// Above 0 and at most 1.
     pub score: f32,
-    /// How often the source word occurs.
+    /// How often the source occurs.
     pub source_count: u64,
-    /// How often the target word occurs.
+    /// How often the target occurs.
     pub target_count: u64,
-    /// Passages that hold the two words, if they were asked for.
+    /// Passages that hold the two, if they were asked for.
     pub examples: Vec<Example>,
 }
 
@@ -97,69 +97,69 @@ impl Request {
 }
 
 impl Mapper {
-    /// The candidates for the words of `request`. An unknown word is named in a notice, with near
-    /// spellings; if no word is known, that is an error.
+    /// The candidates for the words and phrases of `request`. An unknown one is named in a notice, with near
+    /// spellings; if none is known, that is an error.
     pub fn translate(&self, request: &Request, monitor: &Monitor) -> Result<Translations> {
         request.check()?;
-        let words = match &request.words[..] {
-            [] => self.source.by_frequency(),
-            typed => self.find(typed, monitor)?,
+        let (queries, mut complaints) = match &request.words[..] {
+            [] => (self.all_words(), Vec::new()),
+            typed => self.queries(typed, monitor)?,
         };
-        let mut lists = self.best(&words, request.top, monitor)?;
-        lists.iter_mut().for_each(|hits| hits.retain(|hit| hit.score >= request.min_score));
-        if let unanswered @ 1.. = lists.iter().filter(|hits| hits.is_empty()).count() {
-            let (total, floor) = (words.len(), request.min_score);
+        let entries = self.entries(&queries, request.top, monitor)?;
+        let mut answers = Vec::with_capacity(queries.len());
+        for (Query { label, .. }, entry) in queries.into_iter().zip(entries) {
+            match entry {
+                Some(entry) => answers.push((label, entry)),
+                None if self.linked().is_some() => {
+                    complaints.push(format!("`{label}` is not in the {} text", self.source.language.tag));
+                }
+                None => {
+                    complaints.push(format!("the model did not store the phrase `{label}`; give the corpus"))
+                }
+            }
+        }
+        if answers.is_empty() {
+            return Err(Error::invalid(complaints.join("\n")));
+        }
+        complaints.iter().for_each(|complaint| monitor.notice(complaint));
+
+        for (_, Entry { translations, .. }) in &mut answers {
+            translations.retain(|it| it.score > 0.0 && it.score >= request.min_score);
+            translations.truncate(request.top);
+        }
+        if let unanswered @ 1.. = answers.iter().filter(|(_, entry)| entry.translations.is_empty()).count() {
+            let (total, floor) = (answers.len(), request.min_score);
             let bar = if floor > 0.0 { format!(" with a score of {floor} or more") } else { String::new() };
             monitor.notice(format!("{unanswered} of {total} words have no candidate{bar}"));
         }
-        let candidates = words.par_iter().zip(lists).flat_map_iter(|(&word, hits)| {
-            (1..).zip(hits).map(move |(rank, hit)| self.candidate(word, rank, hit))
+        let candidates = answers.into_par_iter().flat_map_iter(|(source, Entry { count, translations })| {
+            (1..).zip(translations).map(move |(rank, wording)| Candidate {
+                source: source.clone(),
+                target: wording.text,
+                rank,
+                score: wording.score.min(1.0),
+                source_count: count,
+                target_count: wording.count,
+                examples: Vec::new(),
+            })
         });
         Ok(Translations { candidates: candidates.collect(), with_examples: false })
     }
 
-    fn candidate(&self, word: u32, rank: usize, hit: Hit) -> Candidate {
-        let ((source, source_count), (target, target_count)) =
-            (self.source.entry(word), self.target.entry(hit.index));
-        let (source, target, score) = (source.to_owned(), target.to_owned(), hit.score.min(1.0));
-        Candidate { source, target, rank, score, source_count, target_count, examples: Vec::new() }
-    }
-
-    /// The distinct source words in `typed`.
-    fn find(&self, typed: &[String], monitor: &Monitor) -> Result<Vec<u32>> {
-        let typed: Vec<&str> = typed.iter().map(String::as_str).collect();
-        let (mut words, mut seen, mut complaints) = (Vec::new(), HashSet::default(), Vec::new());
-        for (typed, terms) in typed.iter().zip(self.source.normalize(&typed)?) {
-            match terms.len() {
-                0 => complaints.push(format!("`{typed}` is a stop word, or no word at all")),
-                1 => {}
-                count => monitor.notice(format!("`{typed}` is {count} terms; each is mapped by itself")),
-            }
-            for term in terms.into_iter().filter(|term| seen.insert(term.clone())) {
-                match self.source.vocabulary.index(&term) {
-                    Some(word) => words.push(word as u32),
-                    None => complaints.push(self.unknown(&term)),
-                }
-            }
-        }
-        if words.is_empty() {
-            return Err(Error::invalid(complaints.join("\n")));
-        }
-        complaints.iter().for_each(|complaint| monitor.notice(complaint));
-        Ok(words)
-    }
-
-    fn unknown(&self, term: &str) -> String {
-        let mut message = format!("`{term}` is not among the {} words", self.source.language.tag);
-        if let near @ [_, ..] = &self.source.near(term)[..] {
-            message += &format!("; near spellings: {}", near.join(", "));
-        }
-        if self.target.vocabulary.index(term).is_some() {
-            message += &format!(
-                "; it is among the {0} words, so try the option `source` with {0}",
-                self.target.language.tag
-            );
-        }
-        message
+    /// The entry of each of `queries`, with at least its `top` translations. Only a phrase can have none.
+    fn entries(&self, queries: &[Query], top: usize, monitor: &Monitor) -> Result<Vec<Option<Entry>>> {
+        let mut entries = self.phrase_entries(queries, monitor)?;
+        let lacking = entries
+            .iter_mut()
+            .zip(queries)
+            .filter(|(entry, query)| entry.is_none() && query.words.len() == 1);
+        let (lacking, words): (Vec<_>, Vec<_>) =
+            lacking.map(|(entry, query)| (entry, query.words[0])).unzip();
+        let lists = self.best(&words, top, monitor)?;
+        lacking.into_par_iter().zip(words).zip(lists).for_each(|((entry, word), hits)| {
+            let translations = hits.iter().map(|hit| self.target.wording(hit.index, hit.score)).collect();
+            *entry = Some(Entry { count: self.source.entry(word).1, translations });
+        });
+        Ok(entries)
     }
 }

@@ -2,7 +2,8 @@
 
 use crosslsa_core::{Instance, Language, Result, Tokenizer, Tokens};
 use crosslsa_kernels::TopN;
-use crosslsa_space::{Features, Vocabulary, tokenize};
+use crosslsa_space::{Features, Vocabulary, Wording, tokenize};
+use crosslsa_text::EncodedSide;
 
 /// How many near spellings are offered for an unknown word.
 const SUGGESTIONS: usize = 3;
@@ -31,9 +32,30 @@ impl WordList {
         }
     }
 
+    pub(super) fn counted(tokenizer: &Instance<dyn Tokenizer>, side: &EncodedSide) -> Self {
+        Self {
+            tokenizer: tokenizer.clone(),
+            language: side.language.clone(),
+            vocabulary: side.vocabulary.clone(),
+            counts: side.counts(),
+        }
+    }
+
+    /// The index of each of `terms`, if there are some and all are known.
+    pub(super) fn indices(&self, terms: &[String]) -> Option<Vec<u32>> {
+        let indices = terms.iter().map(|term| self.vocabulary.index(term).map(|index| index as u32));
+        indices.collect::<Option<Vec<_>>>().filter(|indices| !indices.is_empty())
+    }
+
     /// The word at `index`, with its count.
     pub(super) fn entry(&self, index: u32) -> (&str, u64) {
         (self.vocabulary.term(index as usize), self.counts[index as usize])
+    }
+
+    /// The word at `index`, as a translation with this `score`.
+    pub(super) fn wording(&self, index: u32, score: f32) -> Wording {
+        let (text, count) = self.entry(index);
+        Wording { text: text.to_owned(), count, score }
     }
 
     /// Every word's index, the most frequent first.

@@ -99,15 +99,19 @@ pub fn fingerprints(side: &EncodedSide) -> Vec<u64> {
         .collect()
 }
 
-/// Two sides with the first of each pair of segments that they have several times, if there is such a pair.
-pub fn distinct_pairs(sides: [&EncodedSide; 2]) -> Option<[EncodedSide; 2]> {
+/// For each pair of segments of two sides, whether none before it is the same.
+pub fn first_pairs(sides: [&EncodedSide; 2]) -> Vec<bool> {
     let pairs = sides[0].segments().zip(sides[1].segments());
     let mut seen = HashSet::with_capacity_and_hasher(pairs.len(), Default::default());
-    let is_first = Vec::from_iter(pairs.map(|pair| seen.insert(pair)));
-    if seen.len() == is_first.len() {
+    pairs.map(|pair| seen.insert(pair)).collect()
+}
+
+/// Two sides with the first of each pair of segments that they have several times, if there is such a pair.
+pub fn distinct_pairs(sides: [&EncodedSide; 2]) -> Option<[EncodedSide; 2]> {
+    let is_first = first_pairs(sides);
+    if !is_first.contains(&false) {
         return None;
     }
-    drop(seen);
     Some(on_both(|side| {
         let side = sides[side];
         let mut offsets = vec![0];

@@ -1,0 +1,120 @@
+//! The words and phrases that a side uses as units, which are the candidates for its terms.
+
+use crosslsa_text::Gap;
+use rayon::prelude::*;
+
+use super::text::{Occurrences, Text};
+
+/// The most tokens in a term.
+const LONGEST: usize = 5;
+/// A phrase is a fragment unless this share of its occurrences stand outside any one longer phrase.
+const INDEPENDENT: f32 = 0.25;
+
+/// A word or a phrase that is no fragment of a longer one.
+#[derive(Clone, Debug)]
+pub struct Term {
+    /// Where it stands.
+    pub occurrences: Occurrences,
+    /// About how many of those are outside the longer phrase that holds the most of them.
+    pub independent: f32,
+    /// The share of its ends at which a clause ends or a function word stands.
+    pub detached: f32,
+}
+
+impl Text {
+    /// For each word, whether it is short and common, and seldom begins a clause or seldom ends one. Such are the
+    /// articles, prepositions and particles of any language.
+    pub fn function_words(&self) -> Vec<bool> {
+        let usage = self.usage.iter();
+        usage.map(|it| it.common > 0.45 && it.letters <= 4.0 && it.shuns[0].max(it.shuns[1]) > 1.2).collect()
+    }
+
+    /// The terms that occur `min_count` times, in the order of their words. None begins or ends with a word that
+    /// `is_function`, or in the middle of a hyphenated one.
+    pub fn terms(&self, min_count: usize, is_function: &[bool]) -> Vec<Term> {
+        let firsts = (0..is_function.len()).into_par_iter().filter(|&word| !is_function[word]);
+        let search = |word: usize| {
+            let starts = self.tokens_of(word as u32).iter().copied();
+            let mut starts = Vec::from_iter(starts.filter(|&start| self.gap(start as usize) != Gap::Tie));
+            let mut search =
+                Search { text: self, min_count: min_count.max(1), is_function, found: Vec::new() };
+            search.visit(&mut starts, 1);
+            search.found
+        };
+        firsts.flat_map_iter(search).collect()
+    }
+}
+
+/// The search among the phrases that begin with one word.
+struct Search<'a> {
+    text: &'a Text,
+    min_count: usize,
+    is_function: &'a [bool],
+    found: Vec<Term>,
+}
+
+impl Search<'_> {
+    /// Visits the phrase of `length` tokens at `starts`, and those that continue it.
+    fn visit(&mut self, starts: &mut [u32], length: usize) {
+        if starts.len() < self.min_count {
+            return;
+        }
+        let text = self.text;
+        if !self.is_function[self.word(starts[0] as usize + length - 1) as usize] {
+            let whole = starts.iter().copied().filter(|&start| text.gap(start as usize + length) != Gap::Tie);
+            let occurrences = Occurrences::new(&Vec::from_iter(whole), length);
+            if occurrences.count >= self.min_count {
+                self.found.extend(self.as_term(occurrences));
+            }
+        }
+        if length == LONGEST {
+            return;
+        }
+        let continued = starts.iter().filter(|&&start| !text.gap(start as usize + length).parts());
+        let mut continued =
+            Vec::from_iter(continued.map(|&start| (self.word(start as usize + length), start)));
+        continued.sort_unstable();
+        for longer in continued.chunk_by(|a, b| a.0 == b.0) {
+            let starts = &mut starts[..longer.len()];
+            starts.iter_mut().zip(longer).for_each(|(start, longer)| *start = longer.1);
+            self.visit(starts, length + 1);
+        }
+    }
+
+    fn word(&self, token: usize) -> u32 {
+        self.text.side.encoded.terms[token]
+    }
+
+    fn as_term(&self, occurrences: Occurrences) -> Option<Term> {
+        let sampled = occurrences.sample.len();
+        let mut detached = 0;
+        let mut nested = 1;
+        for step in [-1, 1] {
+            let mut neighbours = Vec::with_capacity(sampled);
+            for span in occurrences.spans() {
+                let next = self.beside(if step < 0 { span.start } else { span.end - 1 }, step);
+                let is_function = |token: &usize| self.is_function[self.word(*token) as usize];
+                detached += usize::from(next.as_ref().is_none_or(is_function));
+                // A longer term may reach over a function word: `point of sale`.
+                let further = next.filter(is_function).map_or(next, |next| self.beside(next, step));
+                neighbours.extend(further.filter(|token| !is_function(token)).map(|token| self.word(token)));
+            }
+            neighbours.sort_unstable();
+            nested = neighbours.chunk_by(|a, b| a == b).map(<[u32]>::len).fold(nested, usize::max);
+        }
+        // The occurrences in the longer phrase count as one.
+        let free = sampled - nested + 1;
+        let share = free as f32 / sampled as f32;
+        if free < sampled.min(2) || share < INDEPENDENT {
+            return None;
+        }
+        let independent = share * occurrences.count as f32;
+        Some(Term { occurrences, independent, detached: detached as f32 / (2 * sampled) as f32 })
+    }
+
+    /// The token that is one `step` from `token`, if it is in the same clause.
+    fn beside(&self, token: usize, step: isize) -> Option<usize> {
+        let other = token.checked_add_signed(step)?;
+        (!self.text.gap(token.max(other)).parts()).then_some(other)
+    }
+}

@@ -1,0 +1,194 @@
+//! One side of a linked corpus, in which any phrase can be found.
+
+use std::ops::Range;
+
+use crosslsa_text::{Gap, WrittenSide, length};
+
+use crate::links::Partner;
+
+/// The most occurrences of a phrase that are looked at.
+pub const SAMPLE: usize = 32;
+/// The most occurrences of a word from which the count of a phrase is estimated.
+const PROBES: usize = 96;
+/// A word with this share of the tokens is halfway to being a function word.
+const COMMON: f32 = 0.003;
+/// A word is expected to begin and end clauses as any other does, with the weight of this many sightings.
+const HABIT: f32 = 2.0;
+
+/// Where a phrase, or a word, stands.
+#[derive(Clone, Debug, Default)]
+pub struct Occurrences {
+    /// Its tokens.
+    pub length: usize,
+    /// How often it occurs.
+    pub count: usize,
+    /// The first token of some occurrences, from all over the text.
+    pub sample: Vec<u32>,
+}
+
+impl Occurrences {
+    /// Those of a phrase of `length` tokens that has these `starts`.
+    pub fn new(starts: &[u32], length: usize) -> Self {
+        Self { length, count: starts.len(), sample: spread(starts, SAMPLE).collect() }
+    }
+
+    /// The tokens of each occurrence in the sample.
+    pub fn spans(&self) -> impl ExactSizeIterator<Item = Range<usize>> {
+        self.sample.iter().map(|&start| start as usize..start as usize + self.length)
+    }
+}
+
+/// Up to `most` of `all`, evenly spaced.
+fn spread(all: &[u32], most: usize) -> impl ExactSizeIterator<Item = u32> {
+    let taken = all.len().min(most);
+    (0..taken).map(move |index| all[index * all.len() / taken])
+}
+
+/// How a word is used.
+#[derive(Clone, Copy)]
+pub struct Usage {
+    /// From 0 for a rare word to nearly 1 for the commonest.
+    pub common: f32,
+    /// How much less often than other words it begins a clause, and ends one: a log ratio, 0 or more.
+    pub shuns: [f32; 2],
+    /// See [`length::letters`].
+    pub letters: f32,
+}
+
+/// A side with its links, and the tokens of each word.
+pub struct Text {
+    /// The tokens.
+    pub side: WrittenSide,
+    /// The partner of each.
+    pub partners: Vec<Partner>,
+    pub(super) usage: Vec<Usage>,
+    /// The length of all of it.
+    letters: f32,
+    /// The tokens, sorted by word.
+    by_word: Vec<u32>,
+    /// Where those of each word start, and where the last end.
+    starts: Vec<u32>,
+}
+
+impl Text {
+    /// Indexes `side`, whose tokens have these `partners`.
+    pub fn new(side: WrittenSide, partners: Vec<Partner>) -> Self {
+        let (words, counts) = (&side.encoded.terms, side.encoded.counts());
+        let mut starts = vec![0];
+        counts.iter().for_each(|&count| starts.push(starts[starts.len() - 1] + count as u32));
+        let mut next = starts.clone();
+        let mut by_word = vec![0; words.len()];
+        let mut at_edges = vec![[0u32; 2]; counts.len()];
+        for (token, &word) in words.iter().enumerate() {
+            let word = word as usize;
+            by_word[next[word] as usize] = token as u32;
+            next[word] += 1;
+            at_edges[word][0] += u32::from(side.places[token].gap.parts());
+            at_edges[word][1] += u32::from(side.places.get(token + 1).is_none_or(|next| next.gap.parts()));
+        }
+
+        let tokens = words.len().max(1) as f32;
+        let usual = at_edges.iter().map(|edges| edges[0]).sum::<u32>().max(1) as f32 / tokens;
+        let lengths = length::of_words(&side.encoded.vocabulary);
+        let usage = counts.iter().zip(at_edges).zip(&lengths).map(|((&count, at_edges), &letters)| {
+            let count = count as f32;
+            let shuns = at_edges.map(|seen| (usual * count + HABIT) / (seen as f32 + HABIT));
+            // In a very small text every word has a large share.
+            let common = count / (count + COMMON * tokens + 20.0);
+            Usage { common, shuns: shuns.map(|ratio| if ratio > 1.0 { ratio.ln() } else { 0.0 }), letters }
+        });
+        let usage = usage.collect();
+        let letters = counts.iter().zip(&lengths).map(|(&count, &letters)| count as f64 * f64::from(letters));
+        Self { letters: letters.sum::<f64>().max(1.0) as f32, side, partners, usage, by_word, starts }
+    }
+
+    /// The word of each of `tokens`.
+    #[inline]
+    pub fn words(&self, tokens: Range<usize>) -> &[u32] {
+        &self.side.encoded.terms[tokens]
+    }
+
+    /// The words of the phrase that has these `occurrences`, of which there must be one.
+    pub fn phrase(&self, occurrences: &Occurrences) -> &[u32] {
+        &self.side.encoded.terms[occurrences.sample[0] as usize..][..occurrences.length]
+    }
+
+    /// How `word` is used.
+    pub fn usage(&self, word: u32) -> Usage {
+        self.usage[word as usize]
+    }
+
+    /// The length of `words` over that of the text, which is about the same for their translation.
+    pub(super) fn share_of_letters(&self, words: &[u32]) -> f32 {
+        words.iter().map(|&word| self.usage(word).letters).sum::<f32>() / self.letters
+    }
+
+    /// What stands before `token`, which may be the end of the text.
+    #[inline]
+    pub fn gap(&self, token: usize) -> Gap {
+        self.side.places.get(token).map_or(Gap::Start, |place| place.gap)
+    }
+
+    /// The tokens of `word`, in order.
+    #[inline]
+    pub fn tokens_of(&self, word: u32) -> &[u32] {
+        &self.by_word[self.starts[word as usize] as usize..self.starts[word as usize + 1] as usize]
+    }
+
+    /// The first token of each occurrence of `phrase`. Punctuation may stand inside only if it always does.
+    pub fn find(&self, phrase: &[u32]) -> Vec<u32> {
+        let (offset, tokens) = self.rarest(phrase);
+        let within = |widest: Gap| {
+            Vec::from_iter(tokens.iter().filter_map(|&token| self.start(phrase, offset, token, widest)))
+        };
+        let unbroken = within(Gap::Space);
+        if unbroken.is_empty() { within(Gap::Break) } else { unbroken }
+    }
+
+    /// About how often `phrase` occurs.
+    pub(super) fn estimate(&self, phrase: &[u32]) -> f32 {
+        let (offset, tokens) = self.rarest(phrase);
+        if phrase.len() == 1 {
+            return tokens.len() as f32;
+        }
+        let probes = spread(tokens, PROBES);
+        let weight = tokens.len() as f32 / probes.len() as f32;
+        let hits = probes.filter(|&token| self.start(phrase, offset, token, Gap::Space).is_some()).count();
+        weight * (hits as f32).max(0.5)
+    }
+
+    /// The offset in `phrase` of its rarest word, and that word's tokens.
+    pub(super) fn rarest(&self, phrase: &[u32]) -> (usize, &[u32]) {
+        let lists = phrase.iter().map(|&word| self.tokens_of(word)).enumerate();
+        lists.min_by_key(|(_, tokens)| tokens.len()).unwrap_or_default()
+    }
+
+    /// The start of `phrase`, if `token` is at `offset` in an occurrence with no gap wider than `widest`.
+    #[inline]
+    fn start(&self, phrase: &[u32], offset: usize, token: u32, widest: Gap) -> Option<u32> {
+        let start = (token as usize).checked_sub(offset)?;
+        let words = self.side.encoded.terms.get(start..start + phrase.len())?;
+        let is_there =
+            words.iter().eq(phrase) && (start + 1..start + phrase.len()).all(|at| self.gap(at) <= widest);
+        is_there.then_some(start as u32)
+    }
+
+    /// The strongest link of any of `tokens`, if they have one.
+    pub fn anchor(&self, tokens: Range<usize>) -> Option<usize> {
+        let links = self.partners[tokens.clone()].iter().zip(self.words(tokens));
+        // The link of an article is more often to the wrong one of several.
+        let trust = |(partner, &word): (&Partner, &u32)| {
+            (partner.probability * (1.0 - self.usage[word as usize].common), partner.token)
+        };
+        let (trust, token) = links.map(trust).max_by(|a, b| a.0.total_cmp(&b.0))?;
+        (trust > 0.0).then_some(token as usize)
+    }
+
+    /// The tokens of the segment of `token` that are within `reach` of it.
+    pub(super) fn around(&self, token: usize, reach: usize) -> Range<usize> {
+        let (first, last) = (token.saturating_sub(reach), token + reach + 1);
+        let is_start = |token: &usize| self.gap(*token) == Gap::Start;
+        (first..=token).rev().find(is_start).unwrap_or(first)
+            ..(token + 1..last).find(is_start).unwrap_or(last)
+    }
+}

@@ -1,0 +1,101 @@
+//! The stretch of the other side in which one occurrence of a phrase is translated.
+
+use std::ops::Range;
+
+use super::text::Text;
+
+/// The tokens of a window.
+const WIDTH: usize = 25;
+/// A translation has at most this many tokens more than twice those of its phrase.
+const SPARE: usize = 3;
+/// What a span loses for a token that is linked to something else, and for any token that is not linked to the phrase.
+const FOREIGN: f32 = 0.6;
+const UNLINKED: f32 = 0.15;
+/// Spans that fit so much worse than the best are not proposed.
+const SLACK: f32 = 0.8;
+
+/// Some tokens around the strongest link of an occurrence.
+pub struct Window {
+    /// Those of the occurrence.
+    pub source: Range<usize>,
+    pub tokens: Range<usize>,
+    /// For each, the probability that it is linked to the occurrence.
+    pub own: [f32; WIDTH],
+    /// The probability that it is linked to something else.
+    pub foreign: [f32; WIDTH],
+    /// The sum of `own`.
+    pub linked: f32,
+    /// The token of the strongest link, counted from the window's start.
+    anchor: usize,
+}
+
+impl Window {
+    /// The window in `to` of the tokens `source` of `from`, if they have any link.
+    pub fn open(from: &Text, source: Range<usize>, to: &Text) -> Option<Self> {
+        let reach = if source.len() == 1 { 4 } else { WIDTH / 2 };
+        let anchor = from.anchor(source.clone())?;
+        let tokens = to.around(anchor, reach);
+        let (mut own, mut foreign) = ([0.0; WIDTH], [0.0; WIDTH]);
+        for (offset, partner) in to.partners[tokens.clone()].iter().enumerate() {
+            let list = if source.contains(&(partner.token as usize)) { &mut own } else { &mut foreign };
+            list[offset] = partner.probability.min(1.0);
+        }
+        for partner in from.partners[source.clone()].iter().filter(|it| tokens.contains(&(it.token as usize)))
+        {
+            let own = &mut own[partner.token as usize - tokens.start];
+            *own = own.max(partner.probability);
+        }
+        let linked = own[..tokens.len()].iter().sum();
+        Some(Self { source, anchor: anchor - tokens.start, tokens, own, foreign, linked })
+    }
+
+    /// Whether a token beside the strongest link could be a part of the same translation.
+    pub fn has_room(&self, to: &Text) -> bool {
+        let is_free = |gap: usize, offset: usize| {
+            offset < self.tokens.len()
+                && self.foreign[offset] < 0.5
+                && !to.gap(self.tokens.start + gap).parts()
+        };
+        is_free(self.anchor, self.anchor.wrapping_sub(1)) || is_free(self.anchor + 1, self.anchor + 1)
+    }
+
+    /// Adds to `spans` those that fit the links, each with a weight that is 1 for the best.
+    pub fn propose(&self, to: &Text, spans: &mut Vec<(Range<usize>, f32)>) {
+        let (first, width) = (self.tokens.start, self.tokens.len());
+        let longest = 2 * self.source.len() + SPARE;
+        let least = 0.5 * self.own[..width].iter().fold(0.0, |most, &own| own.max(most));
+        let mut best = f32::MIN;
+        spans.clear();
+        for start in 0..width {
+            let (mut fit, mut linked) = (0.0, 0.0);
+            for last in start..width.min(start + longest) {
+                if last > start && to.gap(first + last).parts() {
+                    break;
+                }
+                linked += self.own[last];
+                fit += self.own[last] - FOREIGN * self.foreign[last] - UNLINKED * (1.0 - self.own[last]);
+                if linked >= least && fit > best - SLACK {
+                    best = best.max(fit);
+                    spans.push((first + start..first + last + 1, fit));
+                }
+            }
+        }
+        spans.retain_mut(|(_, fit)| {
+            *fit = 1.0 - (best - *fit) / SLACK;
+            *fit > 0.0
+        });
+    }
+
+    /// Where `phrase` stands in the window, counted from its start. Of several places, it is the most linked.
+    #[inline]
+    pub fn find(&self, phrase: &[u32], to: &Text) -> Option<Range<usize>> {
+        let spans = to.words(self.tokens.clone()).windows(phrase.len()).enumerate();
+        let spans = spans.filter(|(_, words)| words[0] == phrase[0] && words.iter().eq(phrase));
+        let spans = spans.map(|(start, _)| start..start + phrase.len());
+        let is_unbroken = |span: &Range<usize>| {
+            (span.start + 1..span.end).all(|offset| !to.gap(self.tokens.start + offset).parts())
+        };
+        let linked = |span: &Range<usize>| self.own[span.clone()].iter().sum::<f32>();
+        spans.filter(is_unbroken).max_by(|a, b| linked(a).total_cmp(&linked(b)))
+    }
+}

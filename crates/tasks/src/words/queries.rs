@@ -1,0 +1,72 @@
+//! From what a person typed to words and phrases of the corpus.
+
+use crosslsa_core::{Monitor, Result};
+use foldhash::HashSet;
+
+use super::Mapper;
+
+/// A word or a phrase that is asked for.
+pub struct Query {
+    /// As the answer names it.
+    pub label: String,
+    /// Its words, of the source.
+    pub words: Vec<u32>,
+}
+
+impl Mapper {
+    /// Every source word, the most frequent first.
+    pub(super) fn all_words(&self) -> Vec<Query> {
+        let query = |word| Query { label: self.source.entry(word).0.to_owned(), words: vec![word] };
+        self.source.by_frequency().into_iter().map(query).collect()
+    }
+
+    /// The distinct queries in `typed`, and a complaint for each that has a word which the source lacks.
+    pub(super) fn queries(&self, typed: &[String], monitor: &Monitor) -> Result<(Vec<Query>, Vec<String>)> {
+        let typed: Vec<&str> = typed.iter().map(String::as_str).collect();
+        let (mut queries, mut complaints) = (Vec::new(), Vec::new());
+        let mut seen = HashSet::default();
+        for (typed, terms) in typed.iter().zip(self.source.normalize(&typed)?) {
+            if terms.is_empty() {
+                complaints.push(format!("`{typed}` is a stop word, or no word at all"));
+                continue;
+            }
+            let is_split = terms.len() > 1 && !self.knows_phrases();
+            if is_split {
+                monitor.notice(format!("`{typed}` is {} terms; each is mapped by itself", terms.len()));
+            }
+            for terms in terms.chunks(if is_split { 1 } else { terms.len() }) {
+                let label = match terms {
+                    [term] => term.clone(),
+                    _ => Vec::from_iter(typed.split_whitespace()).join(" ").to_lowercase(),
+                };
+                if !seen.insert(label.clone()) {
+                    continue;
+                }
+                match self.source.indices(terms) {
+                    Some(words) => queries.push(Query { label, words }),
+                    None => complaints.extend(terms.iter().find_map(|term| self.unknown(term, &label))),
+                }
+            }
+        }
+        Ok((queries, complaints))
+    }
+
+    /// The complaint about `term`, which is all or a part of `label`, if the source lacks it.
+    fn unknown(&self, term: &str, label: &str) -> Option<String> {
+        if self.source.vocabulary.index(term).is_some() {
+            return None;
+        }
+        let within = if term == label { String::new() } else { format!(", in `{label}`,") };
+        let mut message = format!("`{term}`{within} is not among the {} words", self.source.language.tag);
+        if let near @ [_, ..] = &self.source.near(term)[..] {
+            message += &format!("; near spellings: {}", near.join(", "));
+        }
+        if self.target.vocabulary.index(term).is_some() {
+            message += &format!(
+                "; it is among the {0} words, so try the option `source` with {0}",
+                self.target.language.tag
+            );
+        }
+        Some(message)
+    }
+}
