@@ -7,6 +7,7 @@ mod demo;
 mod edge_cases;
 mod faults;
 mod formats;
+mod glossary;
 mod identify;
 mod links;
 mod model;

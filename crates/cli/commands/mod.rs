@@ -29,6 +29,7 @@ mod concepts;
 mod demo;
 mod eval;
 mod export;
+mod glossary;
 mod identify;
 mod info;
 mod links;
@@ -45,6 +46,7 @@ mod words;
 commands! {
     Demo: demo,
     Words: words,
+    Glossary: glossary,
     Links: links,
     Identify: identify,
     Pair: pair,

@@ -21,6 +21,7 @@
 //! | To find | Call | Module |
 //! |---|---|---|
 //! | Word translations | [`Engine::words`] | [`words`] |
+//! | Terms and their translations | [`Engine::glossary`] | [`glossary`] |
 //! | Whether texts are translations | [`Engine::identify`] | [`identify`] |
 //! | Which words of a sentence pair go together | [`Engine::links`] | [`links`] |
 //! | Which documents pair up | [`Engine::pair`] | [`pair`] |
@@ -47,6 +48,7 @@ pub mod demo;
 mod engine;
 pub mod export;
 pub mod factors;
+pub mod glossary;
 pub mod identify;
 pub mod links;
 pub mod pair;

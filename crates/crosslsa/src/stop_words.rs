@@ -24,7 +24,7 @@ pub fn stop_words(sources: &[impl AsRef<str>]) -> Result<StopWords> {
 }
 
 /// The built-in list for any spelling of a language. Bokmål and Nynorsk share the Norwegian one.
-fn built_in(tag: &str) -> Option<Vec<String>> {
+pub(crate) fn built_in(tag: &str) -> Option<Vec<String>> {
     crosslsa_tokenizers::stop_words(tag).or_else(|| match &*language::canonical(tag) {
         "nb" | "nn" => crosslsa_tokenizers::stop_words("no"),
         canonical => crosslsa_tokenizers::stop_words(canonical),

@@ -113,6 +113,17 @@ class _Search(_Job, total=False):
     hubness: float | None
 
 @type_check_only
+class _Glossary(_Job, total=False):
+    source: str | None
+    target: str | None
+    min_count: int | None
+    min_score: float | None
+    top: int | None
+    output: _Path | None
+    langs: str | Iterable[str] | None
+    reader: str | None
+
+@type_check_only
 class _Links(_Job, total=False):
     pretokenized: bool | None
     model: Model | None
@@ -185,6 +196,7 @@ def train(corpus: _Corpus | Iterable[Sequence[str]], **options: Unpack[_Train]) 
 def load(path: _Path, *, threads: int | None = None) -> Model: ...
 def load_plugin(path: _Path) -> None: ...
 def words(corpus: _Corpus | Model, **options: Unpack[_Words]) -> _Columns: ...
+def glossary(corpus: _Corpus, **options: Unpack[_Glossary]) -> _Columns: ...
 def links(corpus: _Corpus, **options: Unpack[_Links]) -> _Columns: ...
 def concepts(model: Model, source: _Lexicon, target: _Lexicon, **options: Unpack[_Concepts]) -> _Columns: ...
 def search(model: Model, queries: _Side, documents: _Side, **options: Unpack[_Search]) -> _Columns: ...

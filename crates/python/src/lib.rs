@@ -5,6 +5,7 @@ mod align;
 mod concepts;
 mod errors;
 mod estimator;
+mod glossary;
 mod job;
 mod links;
 mod matrix;
@@ -29,6 +30,8 @@ mod _native {
     use crate::errors::{ConvergenceError, Notice};
     #[pymodule_export]
     use crate::estimator::fit;
+    #[pymodule_export]
+    use crate::glossary::find_terms;
     #[pymodule_export]
     use crate::links::link_words;
     #[pymodule_export]

@@ -6,6 +6,7 @@
 
 pub mod align;
 pub mod concepts;
+pub mod glossary;
 pub mod identify;
 pub mod links;
 pub mod pair;

@@ -3,11 +3,19 @@
 use super::band::Band;
 use super::chain::{Path, Point};
 use super::lattice::Stretch;
+use super::side::Side;
 
 /// Segments of up to this many target tokens are taken for sentences, and their bands never move.
 const SENTENCE: usize = 64;
 /// Less probable links do not guide the band.
 const CONFIDENT: f32 = 0.5;
+
+/// Whether three quarters of the `target` are in segments whose bands never move.
+pub fn are_sentences(target: &Side) -> bool {
+    let in_sentences: usize =
+        target.spans().map(|span| span.len()).filter(|&length| length <= SENTENCE).sum();
+    4 * in_sentences >= 3 * target.tokens.len()
+}
 
 /// Lays the bands of one segment's tokens along `path`, for `round`.
 pub fn lay(stretch: &mut Stretch, path: &Path, round: usize) {

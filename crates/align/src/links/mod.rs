@@ -56,7 +56,8 @@ use self::side::Side;
 
 /// More rounds than this change almost no first candidate.
 const ROUNDS: usize = 3;
-/// Before it decides, [`token_links`] adds a late round, and another below this many source tokens.
+/// From this many source tokens on, counts are sharp a round sooner. Below it [`token_links`] takes two late
+/// rounds before it decides, and not one, and a dictionary from sentences takes the last of the `ROUNDS`.
 const LARGE: usize = 200_000;
 /// The characters of its stems. It must link rare words too, which gain from sharing with more forms.
 const SHORT_STEM: usize = 4;
@@ -111,10 +112,10 @@ pub fn token_links(
     let stems = stems.of_word.split_at(source.vocabulary.len());
     let sides = [(&source, stems.0), (&target, stems.1)];
     let words = Words::new(sides[0], sides[1], &counts, romanised);
-    let lattice = early_rounds(lay_out(sides)?, &words, monitor)?;
+    let first = ROUNDS + band::extra_rounds(&target);
+    let lattice = early_rounds(lay_out(sides)?, &words, first, monitor)?;
 
     let mut order = Order::new([&counts.tokens[0], &counts.tokens[1]]);
-    let first = ROUNDS + band::extra_rounds(&target);
     let late_rounds = if source.tokens.len() < LARGE { 2 } else { 1 };
     for round in 0..late_rounds {
         monitor.step("linking", round, Some(late_rounds + 1))?;
@@ -152,7 +153,10 @@ fn link<'a>(source: &'a Side, target: &'a Side, monitor: &Monitor) -> Result<Lat
     let sides = [(source, stems.0), (target, stems.1)];
     let (lattice, words) =
         rayon::join(|| lay_out(sides), || Words::new(sides[0], sides[1], &counts, Bigrams::of));
-    early_rounds(lattice?, &words, monitor)
+    let is_sharp =
+        source.tokens.len() >= LARGE && course::are_sentences(target) && std::env::var("THREE").is_err();
+    let rounds = if is_sharp { ROUNDS - 1 } else { ROUNDS + band::extra_rounds(target) };
+    early_rounds(lattice?, &words, rounds, monitor)
 }
 
 /// The dictionary from source to target and, if there are two `WAYS`, back.
@@ -184,8 +188,12 @@ fn lay_out<'a>(sides: [(&'a Side<'a>, &[u32]); 2]) -> Result<Lattice<'a>> {
     Ok(lattice)
 }
 
-fn early_rounds<'a>(lattice: Lattice<'a>, words: &Words, monitor: &Monitor) -> Result<Lattice<'a>> {
-    let rounds = ROUNDS + band::extra_rounds(lattice.target);
+fn early_rounds<'a>(
+    lattice: Lattice<'a>,
+    words: &Words,
+    rounds: usize,
+    monitor: &Monitor,
+) -> Result<Lattice<'a>> {
     for round in 0..rounds {
         monitor.step("aligning", round, Some(rounds))?;
         words.weigh(&lattice, if round == 0 { Round::First } else { Round::Early });

@@ -2,14 +2,19 @@
 
 use std::ops::Range;
 
+use crosslsa_text::Gap;
+
 use super::features::{Features, Sightings};
-use super::text::{Occurrences, SAMPLE, Text};
+use super::text::{Occurrences, SAMPLE, Text, spread};
 use super::window::Window;
 
 /// The most proposals that are weighed.
 const SHORTLIST: usize = 10;
 /// Those with less than this share of the best one's votes are not.
 const RIVAL: f32 = 0.08;
+
+/// The occurrences of a word that show whether its translation may be a phrase.
+const PROBES: usize = 12;
 
 /// A set of windows, with a bit for each.
 type Windows = u32;
@@ -27,6 +32,8 @@ pub struct Translation {
     pub share: f32,
     /// The harmonic mean of that and the share of its own occurrences that have the phrase.
     pub dice: f32,
+    /// The mean probability that a token of the phrase is linked to it.
+    pub covered: f32,
 }
 
 impl Translation {
@@ -50,6 +57,7 @@ struct Rival {
     log_odds: f32,
     share: f32,
     dice: f32,
+    covered: f32,
 }
 
 /// Translates phrases of one side into the other. Each thread needs its own.
@@ -71,25 +79,8 @@ impl<'a> Translator<'a> {
     /// The translations of `phrase`, the best first. Each mostly stands where none before it does, so they
     /// are other wordings, and not parts of the first.
     pub fn translate(&mut self, phrase: &Occurrences) -> Vec<Translation> {
-        self.open(phrase);
-        self.choose(phrase)
-    }
-
-    /// What [`translate`](Self::translate) gives for one `word`, or nothing if its links leave no room for more
-    /// than a word. That is so for most words, and is quickly seen.
-    pub fn translate_word(&mut self, word: u32) -> Vec<Translation> {
-        let phrase = Occurrences::new(self.from.tokens_of(word), 1);
-        self.open(&phrase);
-        let roomy = self.windows.iter().filter(|window| window.has_room(self.to)).count();
-        if 3 * roomy < self.windows.len() { Vec::new() } else { self.choose(&phrase) }
-    }
-
-    fn open(&mut self, phrase: &Occurrences) {
         self.windows.clear();
         self.windows.extend(phrase.spans().filter_map(|span| Window::open(self.from, span, self.to)));
-    }
-
-    fn choose(&mut self, phrase: &Occurrences) -> Vec<Translation> {
         self.shortlist();
         let mut rivals = std::mem::take(&mut self.rivals);
         rivals.clear();
@@ -115,10 +106,48 @@ impl<'a> Translator<'a> {
                 probability: odds(rival) / total,
                 share: rival.share,
                 dice: rival.dice,
+                covered: rival.covered,
             });
         }
         self.rivals = rivals;
         translations
+    }
+
+    /// What [`translate`](Self::translate) gives for one `word`, or nothing if its links leave no room for more
+    /// than a word. That is so for most words, and is quickly seen.
+    pub fn translate_word(&mut self, word: u32) -> Vec<Translation> {
+        let tokens = self.from.tokens_of(word);
+        if self.has_room(tokens) { self.translate(&Occurrences::new(tokens, 1)) } else { Vec::new() }
+    }
+
+    /// Whether the partners of `tokens` often have a neighbour that is free, and is either always the same or
+    /// likely to belong to them.
+    fn has_room(&self, tokens: &[u32]) -> bool {
+        let (from, to) = (self.from, self.to);
+        let probes = spread(tokens, PROBES);
+        let enough = probes.len().div_ceil(3);
+        let mut likely = 0;
+        let mut neighbours = [0; 2 * PROBES];
+        let mut found = 0;
+        for token in
+            probes.map(|token| token as usize).filter(|&token| from.partners[token].probability > 0.0)
+        {
+            let partner = from.partners[token].token as usize;
+            for (gap, beside) in [(partner, partner.wrapping_sub(1)), (partner + 1, partner + 1)] {
+                let gap = to.gap(gap);
+                if gap.parts() || to.foreign(beside, from, &(token..token + 1)) > 0.6 {
+                    continue;
+                }
+                let usage = to.usage_at(beside);
+                likely +=
+                    usize::from(gap == Gap::Tie || usage.negates || tokens.len() <= 2 && usage.common < 0.3);
+                neighbours[found] = to.side.encoded.terms[beside];
+                found += 1;
+            }
+        }
+        neighbours[..found].sort_unstable();
+        likely >= enough
+            || neighbours[..found].chunk_by(|a, b| a == b).any(|same| same.len() >= enough.max(2))
     }
 
     /// Leaves in `proposals` the spans whose words have the most votes.
@@ -168,7 +197,14 @@ impl<'a> Translator<'a> {
             votes: proposal.votes / sampled,
         };
         let log_odds = features.log_odds(self.from, self.to);
-        Rival { span: proposal.span.clone(), windows, log_odds, share, dice: features.dice() }
+        Rival {
+            span: proposal.span.clone(),
+            windows,
+            log_odds,
+            share,
+            dice: features.dice(),
+            covered: features.covered(),
+        }
     }
 }
 

@@ -26,6 +26,10 @@ pub struct Sightings {
     bounds: f32,
     /// The rare words beside it that nothing else explains: with no space between, and with one.
     left_out: [f32; 2],
+    /// Any word that nothing else explains, before it and after it.
+    free_beside: [f32; 2],
+    /// The negations that nothing else explains: at its ends, and beside it.
+    negations: [f32; 2],
 }
 
 impl Sightings {
@@ -33,6 +37,9 @@ impl Sightings {
     pub fn add(&mut self, window: &Window, span: Range<usize>, to: &Text) {
         let words = to.words(window.tokens.clone());
         let common = |offset: usize| to.usage[words[offset] as usize].common;
+        let negates = |offset: usize, follows: bool| {
+            to.usage(words[offset]).negates && (!follows || to.negation_follows)
+        };
         let covered: f32 = window.own[span.clone()].iter().sum();
         self.count += 1.0;
         self.covered += covered;
@@ -45,6 +52,9 @@ impl Sightings {
                 self.foreign[kind] += window.foreign[offset] * share;
                 self.free_edges[kind] += if is_edge { free * share } else { 0.0 };
             }
+            if is_edge && span.len() > 1 && negates(offset, offset > span.start) {
+                self.negations[0] += 1.0 - window.foreign[offset];
+            }
             self.free_inside += if is_edge { 0.0 } else { free };
         }
         for (edge, beyond) in [(span.start, span.start.wrapping_sub(1)), (span.end, span.end)] {
@@ -52,8 +62,10 @@ impl Sightings {
             self.cuts += f32::from(gap == Gap::Tie);
             self.bounds += f32::from(gap.parts());
             if !gap.parts() && beyond < words.len() {
-                self.left_out[usize::from(gap != Gap::Touch)] +=
-                    (1.0 - window.foreign[beyond]) * (1.0 - common(beyond));
+                let free = 1.0 - window.foreign[beyond];
+                self.left_out[usize::from(gap != Gap::Touch)] += free * (1.0 - common(beyond));
+                self.free_beside[usize::from(beyond == span.end)] += free;
+                self.negations[1] += if negates(beyond, beyond == span.end) { free } else { 0.0 };
             }
         }
     }
@@ -79,6 +91,11 @@ impl Features<'_> {
         2.0 * self.share * self.reverse / (self.share + self.reverse)
     }
 
+    /// The mean probability that a token of the phrase is linked to the span.
+    pub fn covered(&self) -> f32 {
+        self.sightings.covered / self.sightings.count / self.words[0].len() as f32
+    }
+
     /// The log of its odds against the other spans, less a constant.
     ///
     /// Each feature has four weights: for a word whose span is seen once, and very often, and the same for a
@@ -93,32 +110,35 @@ impl Features<'_> {
         let excess = |source: f32, target: f32| is_phrase * (target - source).max(0.0);
         let stretch = (to.share_of_letters(target) / from.share_of_letters(source)).ln();
         let features = [
-            (mean(seen.covered) / source.len() as f32, [1.9, 2.3, 0.8, 1.1]),
-            (mean(seen.missed), [-1.0, -0.7, -1.9, -1.9]),
-            (mean(seen.foreign[0]), [-1.9, -2.0, -0.9, -1.4]),
-            (mean(seen.foreign[1]), [-1.9, -1.5, -1.8, -1.1]),
-            (mean(seen.free_edges[0]), [-0.3, 0.0, -0.9, -1.1]),
-            (mean(seen.free_edges[1]), [1.1, 2.6, 0.3, 1.1]),
-            (mean(seen.free_inside), [0.3, 0.0, 0.7, 1.3]),
-            (mean(seen.cuts), [-1.5, -2.5, -0.6, -0.6]),
-            (mean(seen.bounds), [0.1, -0.6, 0.6, 1.5]),
-            (mean(seen.left_out[0]), [-0.9, -2.0, -1.7, -2.2]),
-            (mean(seen.left_out[1]), [-0.5, -1.5, -0.7, -1.2]),
-            (self.share, [-0.7, -0.6, -1.3, -1.5]),
-            (self.share.ln(), [3.3, 4.5, 3.5, 4.1]),
-            (self.reverse, [-3.3, -3.1, -1.3, -1.0]),
-            (self.dice(), [2.5, 4.8, 1.7, 3.0]),
-            (excess(first[0].common, first[1].common), [-0.6, -0.9, -1.4, -2.0]),
-            (excess(first[0].shuns[0], first[1].shuns[0]), [-0.2, 0.0, -1.2, -0.2]),
-            (excess(last[0].shuns[1], last[1].shuns[1]), [-1.0, -0.6, -1.4, -0.9]),
-            (stretch.max(0.0), [-2.6, -1.1, -2.6, -2.5]),
-            ((-stretch).max(0.0), [-0.9, -1.9, -1.8, -2.0]),
-            (is_phrase, [-1.4, -0.3, 0.2, 0.6]),
-            (target.len().saturating_sub(source.len()) as f32, [-0.4, 1.6, -0.4, 0.9]),
-            (self.cohesion.ln(), [-0.7, -0.5, -0.5, -0.2]),
-            (self.votes, [1.3, 0.9, 2.3, 2.3]),
+            (self.covered(), [2.1, 2.6, 0.8, 1.0]),
+            (mean(seen.missed), [-1.2, -0.5, -1.9, -1.8]),
+            (mean(seen.foreign[0]), [-1.9, -1.9, -0.7, -1.2]),
+            (mean(seen.foreign[1]), [-1.5, -1.0, -1.5, -0.6]),
+            (mean(seen.free_edges[0]), [-0.6, -0.9, -1.1, -1.6]),
+            (mean(seen.free_edges[1]), [1.0, 2.7, 0.4, 1.0]),
+            (mean(seen.free_inside), [0.1, -0.1, 0.6, 1.5]),
+            (mean(seen.cuts), [-1.5, -2.4, -0.6, -0.6]),
+            (mean(seen.bounds), [0.0, -0.7, 0.6, 1.1]),
+            (mean(seen.left_out[0]), [-0.3, -1.2, -1.3, -1.5]),
+            (mean(seen.left_out[1]), [-0.3, -0.4, -0.4, -0.4]),
+            (self.share, [-0.4, -0.3, -1.2, -1.3]),
+            (self.share.ln(), [3.5, 4.3, 3.5, 4.1]),
+            (self.reverse, [-3.5, -3.3, -1.4, -1.1]),
+            (self.dice(), [2.9, 4.9, 1.7, 3.0]),
+            (excess(first[0].common, first[1].common), [-0.2, -1.7, -1.5, -2.0]),
+            (excess(first[0].shuns[0], first[1].shuns[0]), [-0.2, 0.0, -1.1, 0.2]),
+            (excess(last[0].shuns[1], last[1].shuns[1]), [-1.2, -0.8, -1.5, -0.9]),
+            (stretch.max(0.0), [-2.4, -1.2, -2.6, -2.6]),
+            ((-stretch).max(0.0), [-0.8, -1.7, -1.8, -2.0]),
+            (is_phrase, [-1.1, -0.2, 0.1, 0.5]),
+            (target.len().saturating_sub(from.size(source)) as f32, [-0.5, 1.2, -0.5, 0.7]),
+            (self.cohesion.ln(), [-0.6, -0.6, -0.5, -0.2]),
+            (self.votes, [0.8, 0.1, 2.2, 1.9]),
+            (mean(seen.negations[0]), [4.8, 4.7, 1.0, 1.5]),
+            (mean(seen.negations[1]), [-1.6, -2.1, -0.4, -1.0]),
+            (seen.free_beside.map(|sum| mean(sum).powi(3)).iter().sum(), [-0.4, -1.8, -0.4, -1.9]),
         ];
-        let once = if source.len() == 1 { 0 } else { 2 };
+        let once = if from.size(source) == 1 { 0 } else { 2 };
         let often = (seen.count - 1.0) / (seen.count + 1.0);
         let weight = |weights: &[f32; 4]| (1.0 - often) * weights[once] + often * weights[once + 1];
         features.iter().map(|(value, weights)| value * weight(weights)).sum()

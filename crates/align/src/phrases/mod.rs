@@ -11,6 +11,7 @@
 
 mod choice;
 mod features;
+mod negation;
 mod terms;
 mod text;
 mod window;

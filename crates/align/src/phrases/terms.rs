@@ -15,10 +15,11 @@ const INDEPENDENT: f32 = 0.25;
 pub struct Term {
     /// Where it stands.
     pub occurrences: Occurrences,
-    /// About how many of those are outside the longer phrase that holds the most of them.
-    pub independent: f32,
-    /// The share of its ends at which a clause ends or a function word stands.
-    pub detached: f32,
+    /// The different contexts in its sample, on the side that has fewer: the accessor variety of Feng et al.
+    /// (2004). A phrase of a formula has one, however often it occurs.
+    pub variety: usize,
+    /// The share of its occurrences that follow a function word, and the share that precede one or end a clause.
+    pub detached: [f32; 2],
 }
 
 impl Text {
@@ -43,6 +44,18 @@ impl Text {
         };
         firsts.flat_map_iter(search).collect()
     }
+}
+
+/// What stands on one side of the occurrences of a phrase.
+#[derive(Default)]
+struct Contexts {
+    /// How many differ.
+    variety: usize,
+    /// The most that lead to the same word, other than a function word.
+    nested: usize,
+    /// How many are the end of a clause, and how many begin with a function word.
+    ends: usize,
+    function_words: usize,
 }
 
 /// The search among the phrases that begin with one word.
@@ -87,29 +100,44 @@ impl Search<'_> {
 
     fn as_term(&self, occurrences: Occurrences) -> Option<Term> {
         let sampled = occurrences.sample.len();
-        let mut detached = 0;
-        let mut nested = 1;
-        for step in [-1, 1] {
-            let mut neighbours = Vec::with_capacity(sampled);
-            for span in occurrences.spans() {
-                let next = self.beside(if step < 0 { span.start } else { span.end - 1 }, step);
-                let is_function = |token: &usize| self.is_function[self.word(*token) as usize];
-                detached += usize::from(next.as_ref().is_none_or(is_function));
-                // A longer term may reach over a function word: `point of sale`.
-                let further = next.filter(is_function).map_or(next, |next| self.beside(next, step));
-                neighbours.extend(further.filter(|token| !is_function(token)).map(|token| self.word(token)));
-            }
-            neighbours.sort_unstable();
-            nested = neighbours.chunk_by(|a, b| a == b).map(<[u32]>::len).fold(nested, usize::max);
-        }
-        // The occurrences in the longer phrase count as one.
-        let free = sampled - nested + 1;
-        let share = free as f32 / sampled as f32;
-        if free < sampled.min(2) || share < INDEPENDENT {
+        let [before, after] = [-1, 1].map(|step| self.contexts(&occurrences, step));
+        // The occurrences in one longer phrase count as one.
+        let free = sampled + 1 - before.nested.max(after.nested);
+        if free < sampled.min(2) || (free as f32) < INDEPENDENT * sampled as f32 {
             return None;
         }
-        let independent = share * occurrences.count as f32;
-        Some(Term { occurrences, independent, detached: detached as f32 / (2 * sampled) as f32 })
+        let detached = [before.function_words, after.function_words + after.ends];
+        Some(Term {
+            variety: before.variety.min(after.variety),
+            detached: detached.map(|count| count as f32 / sampled as f32),
+            occurrences,
+        })
+    }
+
+    /// What stands before the `occurrences`, for a `step` of -1, or after them.
+    fn contexts(&self, occurrences: &Occurrences, step: isize) -> Contexts {
+        let is_function = |token: &usize| self.is_function[self.word(*token) as usize];
+        let mut contexts = Contexts { nested: 1, ..Contexts::default() };
+        let mut seen = Vec::with_capacity(occurrences.sample.len());
+        for span in occurrences.spans() {
+            let next = self.beside(if step < 0 { span.start } else { span.end - 1 }, step);
+            // A longer term may reach over a function word: `point of sale`.
+            let (function, further) = match next.filter(is_function) {
+                Some(function) => (next, self.beside(function, step)),
+                None => (None, next),
+            };
+            contexts.ends += usize::from(next.is_none());
+            contexts.function_words += usize::from(function.is_some());
+            seen.push([further, function].map(|token| token.map(|token| self.word(token))));
+        }
+        seen.sort_unstable();
+        contexts.variety = seen.chunk_by(|a, b| a == b).count();
+        for same in seen.chunk_by(|a, b| a[0] == b[0]) {
+            if same[0][0].is_some_and(|word| !self.is_function[word as usize]) {
+                contexts.nested = contexts.nested.max(same.len());
+            }
+        }
+        contexts
     }
 
     /// The token that is one `step` from `token`, if it is in the same clause.

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use crosslsa_text::{Gap, WrittenSide, length};
 
+use super::negation::{may_follow, negators};
 use crate::links::Partner;
 
 /// The most occurrences of a phrase that are looked at.
@@ -14,6 +15,8 @@ const PROBES: usize = 96;
 const COMMON: f32 = 0.003;
 /// A word is expected to begin and end clauses as any other does, with the weight of this many sightings.
 const HABIT: f32 = 2.0;
+/// A negation reaches this many tokens ahead: `not yet been saved`.
+const NEGATED: usize = 3;
 
 /// Where a phrase, or a word, stands.
 #[derive(Clone, Debug, Default)]
@@ -39,7 +42,7 @@ impl Occurrences {
 }
 
 /// Up to `most` of `all`, evenly spaced.
-fn spread(all: &[u32], most: usize) -> impl ExactSizeIterator<Item = u32> {
+pub(super) fn spread(all: &[u32], most: usize) -> impl ExactSizeIterator<Item = u32> {
     let taken = all.len().min(most);
     (0..taken).map(move |index| all[index * all.len() / taken])
 }
@@ -53,6 +56,10 @@ pub struct Usage {
     pub shuns: [f32; 2],
     /// See [`length::letters`].
     pub letters: f32,
+    /// Whether it means "not".
+    pub negates: bool,
+    /// The words that its hyphens join, or 1.
+    pub parts: u8,
 }
 
 /// A side with its links, and the tokens of each word.
@@ -62,6 +69,8 @@ pub struct Text {
     /// The partner of each.
     pub partners: Vec<Partner>,
     pub(super) usage: Vec<Usage>,
+    /// Whether a negation may come after its word.
+    pub(super) negation_follows: bool,
     /// The length of all of it.
     letters: f32,
     /// The tokens, sorted by word.
@@ -89,17 +98,32 @@ impl Text {
 
         let tokens = words.len().max(1) as f32;
         let usual = at_edges.iter().map(|edges| edges[0]).sum::<u32>().max(1) as f32 / tokens;
-        let lengths = length::of_words(&side.encoded.vocabulary);
-        let usage = counts.iter().zip(at_edges).zip(&lengths).map(|((&count, at_edges), &letters)| {
-            let count = count as f32;
-            let shuns = at_edges.map(|seen| (usual * count + HABIT) / (seen as f32 + HABIT));
-            // In a very small text every word has a large share.
-            let common = count / (count + COMMON * tokens + 20.0);
-            Usage { common, shuns: shuns.map(|ratio| if ratio > 1.0 { ratio.ln() } else { 0.0 }), letters }
-        });
-        let usage = usage.collect();
-        let letters = counts.iter().zip(&lengths).map(|(&count, &letters)| count as f64 * f64::from(letters));
-        Self { letters: letters.sum::<f64>().max(1.0) as f32, side, partners, usage, by_word, starts }
+        let usage =
+            side.encoded.vocabulary.iter().zip(&counts).zip(at_edges).map(|((word, &count), at_edges)| {
+                let count = count as f32;
+                let ratios = at_edges.map(|seen| (usual * count + HABIT) / (seen as f32 + HABIT));
+                Usage {
+                    // In a very small text every word has a large share.
+                    common: count / (count + COMMON * tokens + 20.0),
+                    shuns: ratios.map(|ratio| if ratio > 1.0 { ratio.ln() } else { 0.0 }),
+                    letters: length::letters(word),
+                    negates: false,
+                    parts: 1 + word.bytes().filter(|&byte| byte == b'-').take(4).count() as u8,
+                }
+            });
+        let mut usage = Vec::from_iter(usage);
+        negators(&side.encoded).into_iter().for_each(|word| usage[word].negates = true);
+        let letters = counts.iter().zip(&usage).map(|(&count, it)| count as f64 * f64::from(it.letters));
+        let negation_follows = may_follow(&side.encoded);
+        Self {
+            negation_follows,
+            letters: letters.sum::<f64>().max(1.0) as f32,
+            side,
+            partners,
+            usage,
+            by_word,
+            starts,
+        }
     }
 
     /// The word of each of `tokens`.
@@ -116,6 +140,49 @@ impl Text {
     /// How `word` is used.
     pub fn usage(&self, word: u32) -> Usage {
         self.usage[word as usize]
+    }
+
+    /// How the word of `token` is used.
+    #[inline]
+    pub(super) fn usage_at(&self, token: usize) -> &Usage {
+        &self.usage[self.side.encoded.terms[token] as usize]
+    }
+
+    /// The probability that `token` translates something else than the tokens `own` of the `other` side.
+    #[inline]
+    pub(super) fn foreign(&self, token: usize, other: &Self, own: &Range<usize>) -> f32 {
+        let Partner { token: partner, probability } = self.partners[token];
+        let is_linked = probability > 0.0;
+        if is_linked && own.contains(&(partner as usize)) {
+            return 0.0;
+        }
+        if self.usage_at(token).negates {
+            // The aligner links what is left over: the `tidak` of `tidak valid` to the `is` of `is invalid`.
+            if other.is_negated(own) {
+                return 1.0;
+            }
+            if is_linked
+                && other.usage_at(partner as usize).common > 0.5
+                && !other.usage_at(partner as usize).negates
+            {
+                return 0.0;
+            }
+        }
+        probability.min(1.0)
+    }
+
+    /// Whether a negation stands close to `tokens`, and not among them.
+    fn is_negated(&self, tokens: &Range<usize>) -> bool {
+        let negates = |token: usize| self.usage_at(token).negates;
+        let before = self.around(tokens.start, NEGATED).start..tokens.start;
+        let after = tokens.end..self.around(tokens.end - 1, 1).end;
+        before.chain(after).any(negates) && !tokens.clone().any(negates)
+    }
+
+    /// The words of `phrase`, where each part of a hyphenated one counts.
+    #[inline]
+    pub fn size(&self, phrase: &[u32]) -> usize {
+        phrase.iter().map(|&word| usize::from(self.usage(word).parts)).sum()
     }
 
     /// The length of `words` over that of the text, which is about the same for their translation.

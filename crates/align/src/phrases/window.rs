@@ -25,20 +25,22 @@ pub struct Window {
     pub foreign: [f32; WIDTH],
     /// The sum of `own`.
     pub linked: f32,
-    /// The token of the strongest link, counted from the window's start.
-    anchor: usize,
+    /// The most tokens in a translation.
+    longest: usize,
 }
 
 impl Window {
     /// The window in `to` of the tokens `source` of `from`, if they have any link.
     pub fn open(from: &Text, source: Range<usize>, to: &Text) -> Option<Self> {
-        let reach = if source.len() == 1 { 4 } else { WIDTH / 2 };
+        let size = from.size(from.words(source.clone()));
+        let reach = if size == 1 { 4 } else { WIDTH / 2 };
         let anchor = from.anchor(source.clone())?;
         let tokens = to.around(anchor, reach);
         let (mut own, mut foreign) = ([0.0; WIDTH], [0.0; WIDTH]);
-        for (offset, partner) in to.partners[tokens.clone()].iter().enumerate() {
-            let list = if source.contains(&(partner.token as usize)) { &mut own } else { &mut foreign };
-            list[offset] = partner.probability.min(1.0);
+        for (offset, token) in tokens.clone().enumerate() {
+            let partner = to.partners[token];
+            own[offset] = if source.contains(&(partner.token as usize)) { partner.probability } else { 0.0 };
+            foreign[offset] = to.foreign(token, from, &source);
         }
         for partner in from.partners[source.clone()].iter().filter(|it| tokens.contains(&(it.token as usize)))
         {
@@ -46,29 +48,18 @@ impl Window {
             *own = own.max(partner.probability);
         }
         let linked = own[..tokens.len()].iter().sum();
-        Some(Self { source, anchor: anchor - tokens.start, tokens, own, foreign, linked })
-    }
-
-    /// Whether a token beside the strongest link could be a part of the same translation.
-    pub fn has_room(&self, to: &Text) -> bool {
-        let is_free = |gap: usize, offset: usize| {
-            offset < self.tokens.len()
-                && self.foreign[offset] < 0.5
-                && !to.gap(self.tokens.start + gap).parts()
-        };
-        is_free(self.anchor, self.anchor.wrapping_sub(1)) || is_free(self.anchor + 1, self.anchor + 1)
+        Some(Self { source, tokens, own, foreign, linked, longest: 2 * size + SPARE })
     }
 
     /// Adds to `spans` those that fit the links, each with a weight that is 1 for the best.
     pub fn propose(&self, to: &Text, spans: &mut Vec<(Range<usize>, f32)>) {
         let (first, width) = (self.tokens.start, self.tokens.len());
-        let longest = 2 * self.source.len() + SPARE;
         let least = 0.5 * self.own[..width].iter().fold(0.0, |most, &own| own.max(most));
         let mut best = f32::MIN;
         spans.clear();
         for start in 0..width {
             let (mut fit, mut linked) = (0.0, 0.0);
-            for last in start..width.min(start + longest) {
+            for last in start..width.min(start + self.longest) {
                 if last > start && to.gap(first + last).parts() {
                     break;
                 }

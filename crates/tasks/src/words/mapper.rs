@@ -142,6 +142,16 @@ impl Mapper {
         matches!(self.scorer, Scorer::Listed(_, PhraseBook::Corpus(_) | PhraseBook::Model(_)))
     }
 
+    /// Whether the source `words` are one word, or a phrase that is known.
+    pub(super) fn has(&self, words: &[u32]) -> bool {
+        match &self.scorer {
+            _ if words.len() == 1 => true,
+            Scorer::Listed(_, PhraseBook::Corpus(linked)) => !linked.texts[0].find(words).is_empty(),
+            Scorer::Listed(_, PhraseBook::Model(phrases)) => phrases.get(&self.source.spell(words)).is_some(),
+            _ => false,
+        }
+    }
+
     /// The corpus, if the mapper has kept it.
     pub(super) fn linked(&self) -> Option<&Linked> {
         match &self.scorer {
@@ -158,9 +168,7 @@ impl Mapper {
                     .map(queries, monitor, |translator, query| linked.entry(translator, &query.words, scores))
             }
             Scorer::Listed(_, PhraseBook::Model(phrases)) => {
-                let spelt =
-                    |query: &Query| Vec::from_iter(query.words.iter().map(|&word| self.source.entry(word).0));
-                Ok(queries.par_iter().map(|query| phrases.get(&spelt(query))).collect())
+                Ok(queries.par_iter().map(|query| phrases.get(&self.source.spell(&query.words))).collect())
             }
             _ => Ok(vec![None; queries.len()]),
         }

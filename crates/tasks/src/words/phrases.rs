@@ -42,7 +42,8 @@ impl Linked {
             return self.word_entry(translator, word, dictionary);
         }
         let starts = self.texts[0].find(words);
-        (!starts.is_empty()).then(|| self.phrase_entry(translator, &Occurrences::new(&starts, words.len())))
+        let phrase = Occurrences::new(&starts, words.len());
+        (phrase.count > 0).then(|| self.phrase_entry(&phrase, translator.translate(&phrase)))
     }
 
     /// What a model keeps beside `dictionary`.
@@ -52,30 +53,39 @@ impl Linked {
         let mut phrases = Vec::from_iter(terms.filter(|phrase| phrase.length > 1));
         phrases.sort_by_key(|phrase| Reverse(phrase.count));
         phrases.truncate(STORED.max(source.partners.len() / TOKENS_A_PHRASE));
-        let of_phrases = self.map(&phrases, monitor, |translator, it| self.phrase_entry(translator, it))?;
+        let of_phrases =
+            self.map(&phrases, monitor, |translator, it| self.phrase_entry(it, translator.translate(it)))?;
         let words = Vec::from_iter(0..dictionary.rows() as u32);
         let of_words =
             self.map(&words, monitor, |translator, &word| self.word_entry(translator, word, dictionary))?;
 
-        let spell = |&word: &u32| source.side.encoded.vocabulary.term(word as usize);
-        let keys = phrases.iter().map(|phrase| source.phrase(phrase).iter().map(spell).collect());
-        let words = words
-            .iter()
-            .zip(&of_words)
-            .filter_map(|(word, entry)| Some((vec![spell(word)], entry.as_ref()?)));
+        let spell = |words: &[u32]| self.words[0].spell(words);
+        let keys = phrases.iter().map(|phrase| spell(source.phrase(phrase)));
+        let words =
+            words.iter().zip(&of_words).filter_map(|(&word, entry)| Some((spell(&[word]), entry.as_ref()?)));
         Ok(Phrases::new(keys.zip(&of_phrases).chain(words)))
     }
 
-    fn phrase_entry(&self, translator: &mut Translator, phrase: &Occurrences) -> Entry {
+    /// The entry of `phrase`, which has these `translations`.
+    fn phrase_entry(&self, phrase: &Occurrences, translations: Vec<Translation>) -> Entry {
         // As for a word, one more occurrence is counted that has no translation.
         let seen = phrase.count as f32 / (phrase.count + 1) as f32;
-        let wordings =
-            translator.translate(phrase).into_iter().map(|it| self.wording(&it, it.probability * seen));
+        let wordings = translations.into_iter().map(|it| self.wording(&it, it.probability * seen));
         Entry { count: phrase.count as u64, translations: wordings.filter(|it| it.score > 0.0).collect() }
     }
 
     /// The row of `word` in `dictionary`, with the parts of a phrase joined, and their scores summed.
     fn word_entry(&self, translator: &mut Translator, word: u32, dictionary: &Sparse) -> Option<Entry> {
+        let (source, count) = (&self.texts[0], self.words[0].counts[word as usize]);
+        if source.size(&[word]) > 1 {
+            // One link says little of `alcohol-based`, which is a phrase in all but its spelling.
+            let phrase = Occurrences::new(source.tokens_of(word), 1);
+            let found = translator.translate(&phrase);
+            if found.first().is_some_and(|best| best.words(&self.texts[1]).len() > 1) {
+                return Some(Entry { count, ..self.phrase_entry(&phrase, found) });
+            }
+            return None;
+        }
         let mut wholes = translator.translate_word(word);
         // Any one sentence has a phrase that could be taken for a second choice.
         let mut ranks = 1..;
@@ -98,7 +108,7 @@ impl Linked {
         let phrases = wholes.iter().zip(sums).filter(|&(_, score)| score > 0.0);
         translations.extend(phrases.map(|(whole, score)| self.wording(whole, score)));
         translations.sort_by(|a, b| b.score.total_cmp(&a.score).then_with(|| a.text.cmp(&b.text)));
-        Some(Entry { count: self.words[0].counts[word as usize], translations })
+        Some(Entry { count, translations })
     }
 
     fn wording(&self, translation: &Translation, score: f32) -> Wording {

@@ -5,6 +5,9 @@ use foldhash::HashSet;
 
 use super::Mapper;
 
+/// Other hyphens are tried in a phrase with up to this many places for one.
+const MOST_HYPHENS: usize = 6;
+
 /// A word or a phrase that is asked for.
 pub struct Query {
     /// As the answer names it.
@@ -42,13 +45,32 @@ impl Mapper {
                 if !seen.insert(label.clone()) {
                     continue;
                 }
-                match self.source.indices(terms) {
+                match self.spelling_in_use(terms).or_else(|| self.source.indices(terms)) {
                     Some(words) => queries.push(Query { label, words }),
                     None => complaints.extend(terms.iter().find_map(|term| self.unknown(term, &label))),
                 }
             }
         }
         Ok((queries, complaints))
+    }
+
+    /// `terms` as they are or, if the source does not have that, with other hyphens: `self isolation` finds
+    /// `self-isolation`, and the reverse.
+    fn spelling_in_use(&self, terms: &[String]) -> Option<Vec<u32>> {
+        let in_use = |terms: &[String]| self.source.indices(terms).filter(|words| self.has(words));
+        let parts = Vec::from_iter(terms.iter().flat_map(|term| term.split('-')));
+        let with_hyphens = |hyphens: usize| {
+            let mut terms = vec![parts[0].to_owned()];
+            for (gap, &part) in parts[1..].iter().enumerate() {
+                match terms.last_mut() {
+                    Some(last) if hyphens >> gap & 1 == 1 => last.extend(["-", part]),
+                    _ => terms.push(part.to_owned()),
+                }
+            }
+            in_use(&terms)
+        };
+        let gaps = Some(parts.len() - 1).filter(|&gaps| gaps <= MOST_HYPHENS);
+        in_use(terms).or_else(|| (0..1 << gaps?).find_map(with_hyphens))
     }
 
     /// The complaint about `term`, which is all or a part of `label`, if the source lacks it.

@@ -42,9 +42,14 @@ impl WordList {
     }
 
     /// The index of each of `terms`, if there are some and all are known.
-    pub(super) fn indices(&self, terms: &[String]) -> Option<Vec<u32>> {
+    pub(crate) fn indices(&self, terms: &[String]) -> Option<Vec<u32>> {
         let indices = terms.iter().map(|term| self.vocabulary.index(term).map(|index| index as u32));
         indices.collect::<Option<Vec<_>>>().filter(|indices| !indices.is_empty())
+    }
+
+    /// The spelling of each of `words`.
+    pub(super) fn spell(&self, words: &[u32]) -> Vec<&str> {
+        words.iter().map(|&word| self.vocabulary.term(word as usize)).collect()
     }
 
     /// The word at `index`, with its count.

@@ -1,0 +1,59 @@
+//! The words that negate the word beside them. A translation that loses one says the opposite.
+
+use crosslsa_core::primary_language;
+use crosslsa_text::EncodedSide;
+
+const NEGATORS: [(&str, &str); 30] = [
+    ("ar", "لا غير لم لن ليس بدون عدم دون"),
+    ("bg", "не без няма"),
+    ("ca", "no sense"),
+    ("cs sk", "ne nie bez není"),
+    ("da nb nn no", "ikke ikkje ej uden uten utan ingen"),
+    ("de", "nicht kein keine keinen keiner keinem keines ohne nie"),
+    ("el", "δεν μη μην όχι χωρίς"),
+    (
+        "en",
+        "not no non none nothing nobody nor neither never without cannot can't couldn't don't doesn't didn't isn't \
+         aren't wasn't weren't hasn't haven't hadn't won't wouldn't shouldn't mustn't",
+    ),
+    ("es gl", "no non sin sen nunca"),
+    ("et", "ei mitte pole ilma"),
+    ("fa", "غیر بدون بی عدم"),
+    ("fi", "ei eivät ilman"),
+    ("fr", "non pas sans jamais aucun aucune"),
+    ("he", "לא אינו ללא בלתי אי"),
+    ("hi", "नहीं न गैर बिना"),
+    ("hr sr bs sl", "ne nije ni bez brez не није без"),
+    ("hu", "nem nincs nélkül"),
+    ("id ms", "tidak tak belum bukan tanpa jangan non kurang"),
+    ("it", "non senza mai"),
+    ("ko", "안 못 없음 없는 않음 않은 않는"),
+    ("nl af", "niet nie geen zonder sonder nooit"),
+    ("pl", "nie bez"),
+    ("pt", "não sem nunca"),
+    ("ro", "nu fără"),
+    ("ru uk", "не без нет ні"),
+    ("sv", "inte ej icke utan ingen"),
+    ("th", "ไม่ ไร้"),
+    ("tr", "değil olmayan yok"),
+    ("vi", "không chưa vô bất phi"),
+    ("zh ja", "不 无 無 未 非 没 沒 没有 沒有"),
+];
+
+/// The languages in which a negation follows what it negates.
+const FOLLOWING: [&str; 3] = ["hi", "ko", "tr"];
+
+/// The words of `side` that negate. There are none in a language that is not listed.
+pub fn negators(side: &EncodedSide) -> Vec<usize> {
+    let language = primary_language(&side.language.tag);
+    let listed = NEGATORS.iter().filter(|(tags, _)| tags.split(' ').any(|tag| tag == language));
+    listed
+        .flat_map(|(_, words)| words.split_whitespace())
+        .filter_map(|word| side.vocabulary.index(word))
+        .collect()
+}
+
+/// Whether a negation in `side` may come after its word.
+pub fn may_follow(side: &EncodedSide) -> bool {
+    FOLLOWING.contains(&&*primary_language(&side.language.tag))
+}
