@@ -1,7 +1,7 @@
-//! Word mapping, from text to five candidates for every word.
+//! Word mapping, from text to five candidates for every word, and from text to a glossary.
 //!
 //! `cargo bench --bench words` times each method on generated text. `cargo bench --bench words -- million`
-//! times the default, and `links`, on 100,000 and 1,000,000 sentence pairs made from the corpora in `CROSSLSA_DATA`.
+//! times the default, `links` and `glossary` on 100,000 and 1,000,000 sentence pairs made from the corpora in `CROSSLSA_DATA`.
 
 use std::collections::HashMap;
 use std::fs::{self, File};
@@ -28,6 +28,8 @@ fn main() -> Result<()> {
     }
     let documents = || Corpus::from_texts([0, 1].map(|side| (LANGUAGES[side], text.texts(side))));
     criterion.bench_function("words/align documents", |b| b.iter(|| map(documents()?, Method::Align)));
+    let glossary = || Engine::default().glossary(text.corpus(), &Default::default());
+    criterion.bench_function("glossary", |b| b.iter(glossary));
     criterion.final_summary();
     Ok(())
 }
@@ -53,11 +55,19 @@ fn million() -> Result<()> {
         let firsts = || found.candidates.iter().filter(|candidate| candidate.rank == 1);
         let (words, tokens) = (firsts().count(), firsts().map(|first| first.source_count).sum::<u64>());
         println!("{pairs} pairs, {tokens} source tokens, {words} source words: {seconds:.1} s, {gib:.2} GiB");
+        drop(found);
 
         let (engine, start) = (Engine::default(), Instant::now());
         let linking = engine.links(engine.open_lines(&files)?, &Default::default())?;
         linking.save(&folder.path().join("links"), &engine.monitor)?;
         println!("  links: {:.1} s, {:.2} GiB", start.elapsed().as_secs_f64(), gibibytes());
+        drop(linking);
+
+        let start = Instant::now();
+        let glossary = engine.glossary(engine.open(&files)?, &Default::default())?;
+        glossary.save(&folder.path().join("terms.tbx"))?;
+        let (entries, seconds) = (glossary.entries.len(), start.elapsed().as_secs_f64());
+        println!("  glossary of {entries} entries: {seconds:.1} s, {:.2} GiB", gibibytes());
     }
     Ok(())
 }

@@ -69,6 +69,16 @@ def test_a_loaded_model_describes_itself_and_embeds_mates_together(model_file):
     assert cosines.argmax(axis=1).tolist() == [0, 1, 2, 3, 4]
 
 
+def test_glossary_and_phrases(model, tmp_path):
+    found = crosslsa.glossary(TEXTS, min_count=3, top=20, output=tmp_path / "terms.tsv")
+    assert records(found) == command("glossary", *SIDES, "--min-count", "3", "--top", "20")
+    lines = (tmp_path / "terms.tsv").read_text("utf-8").splitlines()
+    assert [line.split("\t")[0] for line in lines] == found["source"]
+    for source in (TEXTS, model):
+        assert crosslsa.words(source, words="hospital", top=1)["target"] == ["rumah sakit"]
+        assert crosslsa.words(source, words="hospital", top=1, single_words=True)["target"] != ["rumah sakit"]
+
+
 def test_links(model, tmp_path):
     corpus = {"en": [None, ["Japan", "water"]], "id": [["kosong"], ["air", "Jepang"]]}
     found = crosslsa.links(corpus, model=model, output=tmp_path / "links.txt")

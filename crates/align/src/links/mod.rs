@@ -153,8 +153,7 @@ fn link<'a>(source: &'a Side, target: &'a Side, monitor: &Monitor) -> Result<Lat
     let sides = [(source, stems.0), (target, stems.1)];
     let (lattice, words) =
         rayon::join(|| lay_out(sides), || Words::new(sides[0], sides[1], &counts, Bigrams::of));
-    let is_sharp =
-        source.tokens.len() >= LARGE && course::are_sentences(target) && std::env::var("THREE").is_err();
+    let is_sharp = source.tokens.len() >= LARGE && course::are_sentences(target);
     let rounds = if is_sharp { ROUNDS - 1 } else { ROUNDS + band::extra_rounds(target) };
     early_rounds(lattice?, &words, rounds, monitor)
 }

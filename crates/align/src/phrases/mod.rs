@@ -11,7 +11,7 @@
 
 mod choice;
 mod features;
-mod negation;
+mod particles;
 mod terms;
 mod text;
 mod window;

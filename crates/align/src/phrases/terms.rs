@@ -3,12 +3,15 @@
 use crosslsa_text::Gap;
 use rayon::prelude::*;
 
-use super::text::{Occurrences, Text};
+use super::text::{Occurrences, Text, Usage};
 
 /// The most tokens in a term.
 const LONGEST: usize = 5;
 /// A phrase is a fragment unless this share of its occurrences stand outside any one longer phrase.
 const INDEPENDENT: f32 = 0.25;
+/// The least [`Usage::common`] and [`Usage::shuns`] of a function word.
+const COMMON: f32 = 0.45;
+const SHUNNED: f32 = 1.2;
 
 /// A word or a phrase that is no fragment of a longer one.
 #[derive(Clone, Debug)]
@@ -23,26 +26,31 @@ pub struct Term {
 }
 
 impl Text {
-    /// For each word, whether it is short and common, and seldom begins a clause or seldom ends one. Such are the
-    /// articles, prepositions and particles of any language.
+    /// For each word, whether it is common and short, and is used as an article or a preposition is, which ends no
+    /// clause, or as a particle is, which begins none.
     pub fn function_words(&self) -> Vec<bool> {
-        let usage = self.usage.iter();
-        usage.map(|it| it.common > 0.45 && it.letters <= 4.0 && it.shuns[0].max(it.shuns[1]) > 1.2).collect()
+        let is_function = |usage: &Usage| {
+            let leads = usage.letters <= 4.0 && usage.shuns[1] > SHUNNED;
+            let follows = usage.letters <= 2.0 && usage.shuns[0] > SHUNNED;
+            usage.common > COMMON && (leads || follows)
+        };
+        self.usage.iter().map(is_function).collect()
     }
 
     /// The terms that occur `min_count` times, in the order of their words. None begins or ends with a word that
     /// `is_function`, or in the middle of a hyphenated one.
     pub fn terms(&self, min_count: usize, is_function: &[bool]) -> Vec<Term> {
-        let firsts = (0..is_function.len()).into_par_iter().filter(|&word| !is_function[word]);
         let search = |word: usize| {
+            let begins =
+                |start: usize| self.gap(start) != Gap::Tie && (!is_function[word] || self.is_tied(start));
             let starts = self.tokens_of(word as u32).iter().copied();
-            let mut starts = Vec::from_iter(starts.filter(|&start| self.gap(start as usize) != Gap::Tie));
+            let mut starts = Vec::from_iter(starts.filter(|&start| begins(start as usize)));
             let mut search =
                 Search { text: self, min_count: min_count.max(1), is_function, found: Vec::new() };
             search.visit(&mut starts, 1);
             search.found
         };
-        firsts.flat_map_iter(search).collect()
+        (0..is_function.len()).into_par_iter().flat_map_iter(search).collect()
     }
 }
 
@@ -73,12 +81,11 @@ impl Search<'_> {
             return;
         }
         let text = self.text;
-        if !self.is_function[self.word(starts[0] as usize + length - 1) as usize] {
-            let whole = starts.iter().copied().filter(|&start| text.gap(start as usize + length) != Gap::Tie);
-            let occurrences = Occurrences::new(&Vec::from_iter(whole), length);
-            if occurrences.count >= self.min_count {
-                self.found.extend(self.as_term(occurrences));
-            }
+        let is_function = self.is_function[self.word(starts[0] as usize + length - 1) as usize];
+        let ends = |last: usize| text.gap(last + 1) != Gap::Tie && (!is_function || text.is_tied(last));
+        let whole = Vec::from_iter(starts.iter().copied().filter(|&start| ends(start as usize + length - 1)));
+        if whole.len() >= self.min_count {
+            self.found.extend(self.as_term(Occurrences::new(&whole, length)));
         }
         if length == LONGEST {
             return;

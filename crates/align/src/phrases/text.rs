@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use crosslsa_text::{Gap, WrittenSide, length};
 
-use super::negation::{may_follow, negators};
+use super::particles::{articles, may_follow, negators};
 use crate::links::Partner;
 
 /// The most occurrences of a phrase that are looked at.
@@ -15,6 +15,8 @@ const PROBES: usize = 96;
 const COMMON: f32 = 0.003;
 /// A word is expected to begin and end clauses as any other does, with the weight of this many sightings.
 const HABIT: f32 = 2.0;
+/// How much a link to a commoner word is doubted, if that word is often linked to nothing.
+const LEFT_OVER: f32 = 5.0;
 /// A negation reaches this many tokens ahead: `not yet been saved`.
 const NEGATED: usize = 3;
 
@@ -54,12 +56,24 @@ pub struct Usage {
     pub common: f32,
     /// How much less often than other words it begins a clause, and ends one: a log ratio, 0 or more.
     pub shuns: [f32; 2],
+    /// How surely its tokens are linked. It is low for a word that the other language does without.
+    pub linked: f32,
     /// See [`length::letters`].
     pub letters: f32,
     /// Whether it means "not".
     pub negates: bool,
+    /// Whether it is an article.
+    pub is_article: bool,
     /// The words that its hyphens join, or 1.
     pub parts: u8,
+}
+
+impl Usage {
+    /// The factor on a link from this word to `mate`, which is low if that is commoner and often has no link.
+    #[inline]
+    pub(super) fn trust(&self, mate: &Self) -> f32 {
+        (1.0 - LEFT_OVER * (1.0 - mate.linked) * (mate.common - self.common).max(0.0)).max(0.0)
+    }
 }
 
 /// A side with its links, and the tokens of each word.
@@ -88,31 +102,35 @@ impl Text {
         let mut next = starts.clone();
         let mut by_word = vec![0; words.len()];
         let mut at_edges = vec![[0u32; 2]; counts.len()];
+        let mut links = vec![0.0; counts.len()];
         for (token, &word) in words.iter().enumerate() {
             let word = word as usize;
             by_word[next[word] as usize] = token as u32;
             next[word] += 1;
+            links[word] += f64::from(partners[token].probability);
             at_edges[word][0] += u32::from(side.places[token].gap.parts());
             at_edges[word][1] += u32::from(side.places.get(token + 1).is_none_or(|next| next.gap.parts()));
         }
 
         let tokens = words.len().max(1) as f32;
         let usual = at_edges.iter().map(|edges| edges[0]).sum::<u32>().max(1) as f32 / tokens;
-        let usage =
-            side.encoded.vocabulary.iter().zip(&counts).zip(at_edges).map(|((word, &count), at_edges)| {
-                let count = count as f32;
-                let ratios = at_edges.map(|seen| (usual * count + HABIT) / (seen as f32 + HABIT));
-                Usage {
-                    // In a very small text every word has a large share.
-                    common: count / (count + COMMON * tokens + 20.0),
-                    shuns: ratios.map(|ratio| if ratio > 1.0 { ratio.ln() } else { 0.0 }),
-                    letters: length::letters(word),
-                    negates: false,
-                    parts: 1 + word.bytes().filter(|&byte| byte == b'-').take(4).count() as u8,
-                }
-            });
+        let usage = side.encoded.vocabulary.iter().enumerate().map(|(index, word)| {
+            let count = counts[index] as f32;
+            let ratios = at_edges[index].map(|seen| (usual * count + HABIT) / (seen as f32 + HABIT));
+            Usage {
+                linked: (links[index] as f32 + HABIT) / (count + HABIT),
+                // In a very small text every word has a large share.
+                common: count / (count + COMMON * tokens + 20.0),
+                shuns: ratios.map(|ratio| if ratio > 1.0 { ratio.ln() } else { 0.0 }),
+                letters: length::letters(word),
+                negates: false,
+                is_article: false,
+                parts: 1 + word.bytes().filter(|&byte| byte == b'-').take(4).count() as u8,
+            }
+        });
         let mut usage = Vec::from_iter(usage);
         negators(&side.encoded).into_iter().for_each(|word| usage[word].negates = true);
+        articles(&side.encoded).into_iter().for_each(|word| usage[word].is_article = true);
         let letters = counts.iter().zip(&usage).map(|(&count, it)| count as f64 * f64::from(it.letters));
         let negation_follows = may_follow(&side.encoded);
         Self {
@@ -152,23 +170,23 @@ impl Text {
     #[inline]
     pub(super) fn foreign(&self, token: usize, other: &Self, own: &Range<usize>) -> f32 {
         let Partner { token: partner, probability } = self.partners[token];
-        let is_linked = probability > 0.0;
-        if is_linked && own.contains(&(partner as usize)) {
+        if probability > 0.0 && own.contains(&(partner as usize)) {
             return 0.0;
         }
-        if self.usage_at(token).negates {
-            // The aligner links what is left over: the `tidak` of `tidak valid` to the `is` of `is invalid`.
-            if other.is_negated(own) {
-                return 1.0;
-            }
-            if is_linked
-                && other.usage_at(partner as usize).common > 0.5
-                && !other.usage_at(partner as usize).negates
-            {
-                return 0.0;
-            }
+        let usage = self.usage_at(token);
+        if usage.negates && other.is_negated(own) {
+            return 1.0;
         }
-        probability.min(1.0)
+        if probability == 0.0 {
+            return 0.0;
+        }
+        // The aligner links what is left over: the `tidak` of `tidak valid` to the `is` of `is invalid`, and the
+        // `perangkat` of `perangkat lunak` to the `the` of `the software`.
+        let mate = other.usage_at(partner as usize);
+        if usage.negates && !mate.negates && mate.common > 0.5 {
+            return 0.0;
+        }
+        probability.min(1.0) * usage.trust(mate)
     }
 
     /// Whether a negation stands close to `tokens`, and not among them.
@@ -194,6 +212,12 @@ impl Text {
     #[inline]
     pub fn gap(&self, token: usize) -> Gap {
         self.side.places.get(token).map_or(Gap::Start, |place| place.gap)
+    }
+
+    /// Whether `token` is a part of a longer word, such as `I/O`.
+    #[inline]
+    pub fn is_tied(&self, token: usize) -> bool {
+        self.gap(token) == Gap::Tie || self.gap(token + 1) == Gap::Tie
     }
 
     /// The tokens of `word`, in order.

@@ -27,6 +27,8 @@ pub struct Window {
     pub linked: f32,
     /// The most tokens in a translation.
     longest: usize,
+    /// Whether it may begin with an article.
+    takes_article: bool,
 }
 
 impl Window {
@@ -48,7 +50,8 @@ impl Window {
             *own = own.max(partner.probability);
         }
         let linked = own[..tokens.len()].iter().sum();
-        Some(Self { source, tokens, own, foreign, linked, longest: 2 * size + SPARE })
+        let takes_article = from.usage_at(source.start).is_article;
+        Some(Self { source, tokens, own, foreign, linked, longest: 2 * size + SPARE, takes_article })
     }
 
     /// Adds to `spans` those that fit the links, each with a weight that is 1 for the best.
@@ -59,7 +62,8 @@ impl Window {
         spans.clear();
         for start in 0..width {
             let (mut fit, mut linked) = (0.0, 0.0);
-            for last in start..width.min(start + self.longest) {
+            let is_barred = to.usage_at(first + start).is_article && !self.takes_article;
+            for last in start..width.min(start + if is_barred { 1 } else { self.longest }) {
                 if last > start && to.gap(first + last).parts() {
                     break;
                 }

@@ -45,7 +45,7 @@ pub struct Grammar<'a> {
 }
 
 impl<'a> Grammar<'a> {
-    /// The function words are `stop_words`, and those that `text` uses as such.
+    /// The function words are `stop_words` or, if there are none, those that `text` uses as such.
     pub fn new(text: &'a Text, words: &WordList, stop_words: &[String]) -> Result<Self> {
         let language = primary_language(&words.language.tag);
         let is_english = language == "en";
@@ -53,7 +53,8 @@ impl<'a> Grammar<'a> {
         if is_english {
             listed.extend(ENGLISH.split(' '));
         }
-        let mut is_function = text.function_words();
+        let mut is_function =
+            if listed.is_empty() { text.function_words() } else { vec![false; words.counts.len()] };
         for terms in words.normalize(&listed)? {
             if let Some(&[word]) = words.indices(&terms).as_deref() {
                 is_function[word as usize] = true;
@@ -66,8 +67,10 @@ impl<'a> Grammar<'a> {
 
     /// Whether `tokens` have the form of a term.
     pub fn is_term(&self, tokens: Range<usize>) -> bool {
-        let fits = |word: &u32| !self.is_function[*word as usize] || self.joiners.contains(word);
-        self.text.words(tokens.clone()).iter().all(fits) && self.is_wordy(tokens)
+        let fits = |(token, word): (usize, &u32)| {
+            !self.is_function[*word as usize] || self.joiners.contains(word) || self.text.is_tied(token)
+        };
+        tokens.clone().zip(self.text.words(tokens.clone())).all(fits) && self.is_wordy(tokens)
     }
 
     /// Whether `tokens` can translate a term.

@@ -1,7 +1,5 @@
 //! The entries of phrases, and of words whose translations are phrases.
 
-use std::cmp::Reverse;
-
 use crosslsa_align::phrases::{Occurrences, Translation, Translator};
 use crosslsa_core::{Monitor, Result, Sparse};
 use crosslsa_space::{Entry, Phrases, Wording};
@@ -14,9 +12,8 @@ use super::linked::Linked;
 const BLOCK: usize = 32_768;
 /// A phrase stands for a word's candidate only if it explains this share of that candidate's score.
 const EXPLAINED: f32 = 0.5;
-/// A model stores the phrases that occur most: this many, or one for every so many tokens if that is more.
-const STORED: usize = 5000;
-const TOKENS_A_PHRASE: usize = 100;
+/// A model stores a phrase that occurs twice, and as often as the root of the number of tokens over this.
+const STORED: usize = 180;
 
 impl Linked {
     /// What `work` makes of each of `items`, with a translator from the source to the target.
@@ -49,10 +46,9 @@ impl Linked {
     /// What a model keeps beside `dictionary`.
     pub fn phrases(&self, dictionary: &Sparse, monitor: &Monitor) -> Result<Phrases> {
         let source = &self.texts[0];
-        let terms = source.terms(2, &source.function_words()).into_iter().map(|term| term.occurrences);
-        let mut phrases = Vec::from_iter(terms.filter(|phrase| phrase.length > 1));
-        phrases.sort_by_key(|phrase| Reverse(phrase.count));
-        phrases.truncate(STORED.max(source.partners.len() / TOKENS_A_PHRASE));
+        let terms = source.terms((source.partners.len().isqrt() / STORED).max(2), &source.function_words());
+        let phrases =
+            Vec::from_iter(terms.into_iter().map(|term| term.occurrences).filter(|it| it.length > 1));
         let of_phrases =
             self.map(&phrases, monitor, |translator, it| self.phrase_entry(it, translator.translate(it)))?;
         let words = Vec::from_iter(0..dictionary.rows() as u32);

@@ -1,9 +1,13 @@
-//! The words that negate the word beside them. A translation that loses one says the opposite.
+//! Two kinds of word that counts cannot tell apart. A translation that loses a negation says the opposite, and one
+//! that gains an article is no longer a term.
 
 use crosslsa_core::primary_language;
 use crosslsa_text::EncodedSide;
 
-const NEGATORS: [(&str, &str); 30] = [
+/// Language tags, and their words.
+type List = (&'static str, &'static str);
+
+const NEGATORS: [List; 30] = [
     ("ar", "لا غير لم لن ليس بدون عدم دون"),
     ("bg", "не без няма"),
     ("ca", "no sense"),
@@ -43,11 +47,32 @@ const NEGATORS: [(&str, &str); 30] = [
 /// The languages in which a negation follows what it negates.
 const FOLLOWING: [&str; 3] = ["hi", "ko", "tr"];
 
-/// The words of `side` that negate. There are none in a language that is not listed.
+const ARTICLES: [List; 8] = [
+    ("de", "der die das den dem des ein eine einen einem einer eines"),
+    ("en", "the a an"),
+    ("es", "el la los las un una"),
+    ("fr", "le la les l un une"),
+    ("hu", "a az egy"),
+    ("it", "il lo la i gli le l un uno una"),
+    ("nl", "de het een"),
+    ("pt", "o os as um uma"),
+];
+
+/// The words of `side` that negate.
 pub fn negators(side: &EncodedSide) -> Vec<usize> {
+    listed(&NEGATORS, side)
+}
+
+/// The articles of `side`.
+pub fn articles(side: &EncodedSide) -> Vec<usize> {
+    listed(&ARTICLES, side)
+}
+
+/// There are none in a language that is not listed.
+fn listed(lists: &[List], side: &EncodedSide) -> Vec<usize> {
     let language = primary_language(&side.language.tag);
-    let listed = NEGATORS.iter().filter(|(tags, _)| tags.split(' ').any(|tag| tag == language));
-    listed
+    let lists = lists.iter().filter(|(tags, _)| tags.split(' ').any(|tag| tag == language));
+    lists
         .flat_map(|(_, words)| words.split_whitespace())
         .filter_map(|word| side.vocabulary.index(word))
         .collect()
