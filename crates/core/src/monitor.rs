@@ -36,6 +36,11 @@ impl Monitor {
         if observer.cancelled() { Err(Error::Cancelled) } else { Ok(()) }
     }
 
+    /// Whether the job should stop.
+    pub fn cancelled(&self) -> bool {
+        self.0.as_ref().is_some_and(|observer| observer.cancelled())
+    }
+
     /// Tells the user something.
     pub fn notice(&self, message: impl Display) {
         if let Some(observer) = &self.0 {

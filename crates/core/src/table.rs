@@ -98,26 +98,26 @@ impl Table {
         }
     }
 
-    /// Writes a header and one line for each row. Text is [`guard`]ed, and its tabs and line ends
-    /// become spaces, so that splitting at tabs is always enough.
+    /// Writes a header and one line for each row, by [`write_tsv_row`].
     pub fn write_tsv(&self, out: &mut dyn Write) -> io::Result<()> {
         let header: Vec<Cell> = self.columns.iter().map(Cell::from).collect();
-        for row in [&header].into_iter().chain(&self.rows) {
-            for (index, cell) in row.iter().enumerate() {
-                if index > 0 {
-                    out.write_all(b"\t")?;
-                }
-                match cell {
-                    Cell::Text(text) => {
-                        out.write_all(guard(&text.replace(['\t', '\n', '\r'], " ")).as_bytes())?
-                    }
-                    other => write!(out, "{other}")?,
-                }
-            }
-            out.write_all(b"\n")?;
-        }
-        Ok(())
+        [&header].into_iter().chain(&self.rows).try_for_each(|row| write_tsv_row(out, row))
     }
+}
+
+/// Writes one line of TSV. Text is [`guard`]ed, and its tabs and line ends become spaces, so that splitting at
+/// tabs is always enough.
+pub fn write_tsv_row(out: &mut dyn Write, row: &[Cell]) -> io::Result<()> {
+    for (index, cell) in row.iter().enumerate() {
+        if index > 0 {
+            out.write_all(b"\t")?;
+        }
+        match cell {
+            Cell::Text(text) => out.write_all(guard(&text.replace(['\t', '\n', '\r'], " ")).as_bytes())?,
+            other => write!(out, "{other}")?,
+        }
+    }
+    out.write_all(b"\n")
 }
 
 impl Serialize for Table {

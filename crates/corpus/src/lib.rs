@@ -50,4 +50,4 @@ pub use skipped::Skipped;
 pub use table::{Record, Records};
 pub use termbase::{TermEntry, TermbaseFormat, write_termbase};
 pub use text::Text;
-pub use writer::{CorpusFormat, write_corpus, write_scored};
+pub use writer::{CorpusFormat, CorpusWriter, Layout, write_corpus, write_scored};

@@ -8,7 +8,7 @@ use same_file::Handle;
 
 /// A lock on a hidden file, which is there only while it is held. The directory itself would not do: NFS
 /// and Windows cannot lock one, and `flock DIR crosslsa ...` would wait for itself.
-pub(super) struct DirectoryLock {
+pub struct DirectoryLock {
     path: PathBuf,
     _locked: Handle,
 }

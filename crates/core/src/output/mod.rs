@@ -18,7 +18,7 @@ use atomic_write_file::AtomicWriteFile;
 pub use self::check::{ensure_format, ensure_usable, replaces_content};
 use self::compression::Compression;
 use self::destination::Destination;
-use self::lock::DirectoryLock;
+pub use self::lock::DirectoryLock;
 use crate::{Error, Result};
 
 static TOOK_STANDARD_OUTPUT: AtomicBool = AtomicBool::new(false);
