@@ -1,11 +1,13 @@
-//! The language of a text: named by whatlang, or judged against the text of two sides.
+//! The language of a text: named by whatlang, learnt from many others, or judged against the text of two sides.
 
 mod sides;
+mod sorting;
 
 use crosslsa_core::primary_language;
 use whatlang::{Detector, Lang};
 
 pub use self::sides::{Leaning, leanings};
+pub use self::sorting::{Label, census, sort};
 
 /// The bytes from which a language is named, and the most texts that they are taken from.
 const SAMPLE: usize = 2000;
@@ -32,9 +34,7 @@ pub fn name(text: &str) -> Option<&'static str> {
 /// What `texts` look like, such as `ru` or `Cyrillic script`, if they are clearly not in the language `tag`.
 /// Nothing is said of a language that whatlang lacks.
 pub fn contradiction(tag: &str, texts: &[impl AsRef<str>]) -> Option<String> {
-    let primary = primary_language(tag);
-    let claimed = CODES.split(' ').find(|codes| codes.split(':').any(|code| code == primary))?;
-    let claimed = Lang::from_code(&claimed[3..])?;
+    let claimed = named_by(tag)?;
     let sample = sample(texts);
     let found = whatlang::detect(&sample)?;
     if found.lang() == claimed || sample.chars().filter(|c| c.is_alphabetic()).count() < FEWEST_LETTERS {
@@ -50,6 +50,17 @@ pub fn contradiction(tag: &str, texts: &[impl AsRef<str>]) -> Option<String> {
         return None;
     }
     Some(name(&sample).map_or_else(|| format!("{} script", found.script().name()), str::to_owned))
+}
+
+/// The code that [`name`] and [`sort`] give to text in the language `tag`, unless whatlang lacks it.
+pub fn label_of(tag: &str) -> Label {
+    code(named_by(tag)?)
+}
+
+fn named_by(tag: &str) -> Option<Lang> {
+    let primary = primary_language(tag);
+    let codes = CODES.split(' ').find(|codes| codes.split(':').any(|code| code == primary))?;
+    Lang::from_code(&codes[3..])
 }
 
 fn code(language: Lang) -> Option<&'static str> {
