@@ -202,11 +202,11 @@ fn given_pairs_score_above_zero_only_if_they_are_translations() {
     let pair = |at: usize| [&*source[at], &*target[if is_right(at) { at } else { (at + 500) % 1000 }]];
     let words = crosslsa::registry().build(&crosslsa::Spec::named("word")).unwrap();
     let aligner = Aligner::new(["qaa", "qab"].map(|tag| Analyzer::new(&words, tag)));
-    let scores = aligner.score(&Vec::from_iter((0..1000).map(pair))).unwrap();
-    let wrong = (0..1000).filter(|&at| (scores[at] > 0.0) != is_right(at)).count();
+    let ratings = aligner.rate(&Vec::from_iter((0..1000).map(pair))).unwrap().rows;
+    let wrong = (0..1000).filter(|&at| (ratings[at].evidence > 0.0) != is_right(at)).count();
     assert!(wrong <= 30, "{wrong}");
-    assert!(aligner.score(&[]).unwrap().is_empty());
-    assert!(aligner.score(&[["", "…"]]).unwrap()[0].is_finite());
+    assert!(aligner.rate(&[]).unwrap().rows.is_empty());
+    assert!(aligner.rate(&[["", "…"]]).unwrap().rows[0].evidence.is_finite());
 }
 
 #[test]

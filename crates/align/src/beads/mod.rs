@@ -5,7 +5,7 @@
 //!                          ^----------------------- beads ------------------------------'
 //! ```
 //!
-//! [`Aligner`] finds the beads of pairs of documents, or scores given ones. [`Bitext`] tests whether two texts
+//! [`Aligner`] finds the beads of pairs of documents, or rates given ones. [`Bitext`] tests whether two texts
 //! have any.
 
 mod band;
@@ -20,6 +20,7 @@ mod parameters;
 mod partition;
 mod rough;
 mod rounds;
+mod rows;
 mod scores;
 mod seeds;
 mod side;
@@ -32,6 +33,7 @@ use crosslsa_text::{Analyzer, on_both, repeats};
 pub use self::bitext::{Bitext, Sentence};
 pub use self::parameters::Parameters;
 use self::rounds::Rounds;
+pub use self::rows::{Rating, Ratings};
 use self::side::Side;
 use crate::lexicon::Glossary;
 
@@ -93,13 +95,19 @@ impl Aligner<'_> {
         self.rounds(documents)?.align(None)
     }
 
-    /// For each of `pairs`, the log-likelihood ratio of its being a translation against its sides having met by
-    /// chance. It is learnt from the other pairs, so give thousands at a time; repeats count once.
-    pub fn score(&self, pairs: &[[&str; 2]]) -> Result<Vec<f32>> {
-        self.rounds(&[[0, 1].map(|side| pairs.iter().map(|pair| pair[side]).collect())])?.score()
+    /// How well the two sides of each of `rows` translate each other. That is learnt from the other rows, so give
+    /// thousands at a time, each once.
+    pub fn rate(&self, rows: &[[&str; 2]]) -> Result<Ratings> {
+        let sides = self.sides(&[[0, 1].map(|side| rows.iter().map(|row| row[side]).collect())])?;
+        rows::rate(
+            &sides,
+            &known::pairs(&sides, self.glossary, &self.parameters),
+            &self.parameters,
+            &self.monitor,
+        )
     }
 
-    fn rounds(&self, documents: &[[Vec<&str>; 2]]) -> Result<Rounds<'_>> {
+    fn sides(&self, documents: &[[Vec<&str>; 2]]) -> Result<[Side; 2]> {
         let [source, target] = on_both(|side| {
             let sentences = Vec::from_iter(documents.iter().flat_map(|document| &document[side]).copied());
             let located = self.analyzers[side].locate(&sentences, &self.monitor);
@@ -108,6 +116,11 @@ impl Aligner<'_> {
                 Side::new(&sentences, words, &spans, &roles, &self.parameters)
             })
         });
+        Ok([source?, target?])
+    }
+
+    fn rounds(&self, documents: &[[Vec<&str>; 2]]) -> Result<Rounds<'_>> {
+        let sides = self.sides(documents)?;
         let mut ends = [0; 2];
         let sentences = |document: &[Vec<&str>; 2]| {
             [0, 1].map(|side| {
@@ -116,13 +129,6 @@ impl Aligner<'_> {
             })
         };
         let documents = documents.iter().map(sentences).collect();
-        Ok(Rounds::new(
-            [source?, target?],
-            documents,
-            self.glossary,
-            &self.parameters,
-            self.seed,
-            &self.monitor,
-        ))
+        Ok(Rounds::new(sides, documents, self.glossary, &self.parameters, self.seed, &self.monitor))
     }
 }

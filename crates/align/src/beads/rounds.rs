@@ -18,9 +18,6 @@ use super::side::Side;
 use super::{Bead, Parameters, lattice};
 use crate::lexicon::Glossary;
 
-/// How often given pairs are scored. The first time, wrong ones are learnt from too.
-const SCORINGS: usize = 2;
-
 /// All documents, whose sentences are numbered through.
 pub(super) struct Rounds<'a> {
     parameters: &'a Parameters,
@@ -89,33 +86,6 @@ impl<'a> Rounds<'a> {
             }
         }
         Ok(beads)
-    }
-
-    /// The log-likelihood ratio of each sentence and the one that has its number on the other side.
-    pub fn score(&self) -> Result<Vec<f32>> {
-        let Self { parameters, monitor, .. } = *self;
-        let mut scores = vec![f32::INFINITY; self.sides[0].len()];
-        for _ in 0..SCORINGS {
-            let bead = |(at, score): (usize, &f32)| Bead {
-                sentences: [at..at + 1, at..at + 1],
-                probability: 1.0 / (1.0 + (-score).exp()),
-            };
-            let beads = [scores.iter().enumerate().map(bead).filter(|bead| bead.probability > 0.5).collect()];
-            let Learnt { lexicon, boundaries, proportions } = self.learn(&beads, &beads)?;
-            let prior = proportions.shape([1, 1]);
-            let beliefs = Beliefs::new(&self.sides, &self.documents[0], proportions, &boundaries, parameters);
-            let score = |matcher: &mut Matcher, at: usize| {
-                if at.is_multiple_of(1024) {
-                    monitor.step("scoring", at, Some(self.sides[0].len()))?;
-                }
-                let band = Band { top: at, rows: vec![at..at + 1, at + 1..at + 2] };
-                Ok(parameters.sharpness
-                    * (Scores::new(&band, &beliefs, matcher).exact(0, [at + 1; 2]) - prior))
-            };
-            let matcher = || Matcher::new(&self.sides, &lexicon, parameters);
-            scores = (0..scores.len()).into_par_iter().map_init(matcher, score).collect::<Result<_>>()?;
-        }
-        Ok(scores)
     }
 
     /// A first course for each document that is too long to be searched whole.

@@ -1,0 +1,95 @@
+//! Rating beads that are given: sentence n of one side against sentence n of the other.
+//!
+//! The lexicon and the lengths are learnt from a sample of the rows, and again from those of them that pass. Each
+//! source is also set against the target of the next row. These decoys show what a misaligned row scores.
+
+mod judge;
+mod threshold;
+
+use crosslsa_core::{Monitor, Result};
+use rayon::prelude::*;
+
+use self::judge::{Judge, Room};
+use super::known::Known;
+use super::side::Side;
+use super::{Bead, Parameters};
+
+/// The pairs of tokens that are learnt from: some 25,000 sentences.
+const SAMPLE_MEETINGS: usize = 16_000_000;
+/// How often the sample is learnt from. The first time, its wrong rows teach too.
+const LEARNINGS: usize = 2;
+/// The most decoys.
+const DECOYS: usize = 10_000;
+/// The rows between two reports of progress.
+const BATCH: usize = 512;
+
+/// How well two sentences translate each other.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Rating {
+    /// The log-likelihood ratio of a translation, against two sentences that met by chance.
+    pub evidence: f32,
+    /// From 0 to 1: that evidence, for the length of the row. At 0.5 there is none either way.
+    pub score: f32,
+    /// Whether one side seems to translate only the start of the other.
+    pub is_truncated: bool,
+}
+
+/// The ratings of some rows.
+#[derive(Clone, Debug, Default)]
+pub struct Ratings {
+    /// One for each row.
+    pub rows: Vec<Rating>,
+    /// A row with a lower score should be taken as misaligned.
+    pub threshold: f32,
+}
+
+pub(super) fn rate(
+    sides: &[Side; 2],
+    known: &[Known],
+    parameters: &Parameters,
+    monitor: &Monitor,
+) -> Result<Ratings> {
+    let count = sides[0].len();
+    let meetings =
+        |row: usize| sides.iter().map(|side| side.tokens(&(row..row + 1)).len()).product::<usize>();
+    let step = (0..count).map(meetings).sum::<usize>().div_ceil(SAMPLE_MEETINGS).max(1);
+    let sample = Vec::from_iter((0..count).step_by(step).map(|row| [row, row]));
+
+    let mut examples = Vec::from_iter(sample.iter().map(|&pair| bead(pair)));
+    for _ in 1..LEARNINGS {
+        monitor.step("learning", 0, None)?;
+        let ratings = rate_pairs(&Judge::learn(sides, known, &examples, parameters), &sample, monitor)?;
+        let passed = sample.iter().zip(ratings).filter(|(_, it)| it.evidence > 0.0 && !it.is_truncated);
+        examples = passed.map(|(&pair, _)| bead(pair)).collect();
+    }
+    monitor.step("learning", 0, None)?;
+    let judge = Judge::learn(sides, known, &examples, parameters);
+    let rows = rate_pairs(&judge, &Vec::from_iter((0..count).map(|row| [row, row])), monitor)?;
+    let decoys = rate_pairs(&judge, &decoys(sides), monitor)?;
+    let whole = rows.iter().filter(|rating| !rating.is_truncated).map(|rating| rating.score);
+    let threshold = threshold::choose(whole.collect(), decoys.iter().map(|rating| rating.score).collect());
+    Ok(Ratings { rows, threshold })
+}
+
+fn bead(pair: [usize; 2]) -> Bead {
+    Bead { sentences: pair.map(|at| at..at + 1), probability: 1.0 }
+}
+
+/// Sources with the target of the next row, as where a line was lost. Rows that share a side make no decoy.
+fn decoys(sides: &[Side; 2]) -> Vec<[usize; 2]> {
+    let count = sides[0].len();
+    let pairs = (0..count).step_by(count.div_ceil(DECOYS).max(1)).map(|row| [row, (row + 1) % count]);
+    let differ = |&[row, next]: &[usize; 2]| {
+        sides.iter().all(|side| side.words.segment(row) != side.words.segment(next))
+    };
+    pairs.filter(differ).collect()
+}
+
+fn rate_pairs(judge: &Judge, pairs: &[[usize; 2]], monitor: &Monitor) -> Result<Vec<Rating>> {
+    let batch = |room: &mut Room, pairs: &[[usize; 2]]| {
+        monitor.step("scoring", 0, None)?;
+        Ok(Vec::from_iter(pairs.iter().map(|&pair| judge.rate(pair, room))))
+    };
+    let batches = pairs.par_chunks(BATCH).map_init(|| Room::new(judge.sides), batch);
+    Ok(batches.collect::<Result<Vec<_>>>()?.concat())
+}
