@@ -7,9 +7,13 @@ use std::sync::Arc;
 use anyhow::{Context, Result};
 use comfy_table::CellAlignment;
 use crosslsa::kernels::allocator;
+use crosslsa::table::write_tsv_row;
 use crosslsa::{Cell, Engine, Monitor, Table, output};
 
 use crate::terminal::{Terminal, printable};
+
+/// The rows of a long result that are laid out at a time.
+const PAGE: usize = 10_000;
 
 /// The flags of every command.
 #[derive(clap::Args)]
@@ -79,6 +83,32 @@ impl Shell {
                 serde_json::to_writer_pretty(&mut *out, table)?;
                 writeln!(out)
             }
+        })
+    }
+
+    /// As [`print`](Self::print), for more rows than should be held at once. Columns line up within a page.
+    pub fn print_rows(&self, columns: &[&str], mut rows: impl Iterator<Item = Vec<Cell>>) -> Result<()> {
+        let mut page = Table::new(columns, rows.by_ref().take(PAGE));
+        if page.rows.len() < PAGE {
+            return self.print(&page);
+        }
+        self.write(|out| {
+            let mut is_first = true;
+            while !page.rows.is_empty() {
+                match self.flags.format {
+                    Format::Table => writeln!(out, "{}", aligned(&page).trim_fmt())?,
+                    Format::Tsv if is_first => page.write_tsv(out)?,
+                    Format::Tsv => page.rows.iter().try_for_each(|row| write_tsv_row(out, row))?,
+                    Format::Json => {
+                        let list = serde_json::to_string_pretty(&page)?;
+                        let records = list.trim_start_matches('[').trim_end_matches(['\n', ']']);
+                        write!(out, "{}{records}", if is_first { '[' } else { ',' })?;
+                    }
+                }
+                page.rows = rows.by_ref().take(PAGE).collect();
+                is_first = false;
+            }
+            if self.flags.format == Format::Json { writeln!(out, "\n]") } else { Ok(()) }
         })
     }
 

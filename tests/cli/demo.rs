@@ -6,7 +6,7 @@ use crate::sandbox::Sandbox;
 fn the_demo_runs_every_task_and_writes_a_report() {
     let sandbox = Sandbox::new();
     let rows = sandbox.rows("demo -o .");
-    assert_eq!(rows.len(), 7);
+    assert_eq!(rows.len(), 8);
     assert_eq!(sandbox.rows("demo -o ."), rows);
     let report = String::from_utf8(sandbox.read("demo.html")).unwrap();
     assert!(["jepang", "model-written", "<svg"].iter().all(|part| report.contains(part)));

@@ -2,12 +2,14 @@
 
 mod align;
 mod bench;
+mod clean;
 mod concepts;
 mod demo;
 mod edge_cases;
 mod faults;
 mod formats;
 mod glossary;
+mod harvest;
 mod identify;
 mod links;
 mod model;

@@ -27,7 +27,7 @@ NUMBER = re.compile(r"-?\d+(?:[.,]\d+)*(?:e[-+]?\d+)?")
 FLAG = re.compile(r"(?<![\w-])--[a-z][a-z0-9-]*")
 # Another program's arguments, as far as the end of the command or the crosslsa that it starts.
 OTHER_TOOL = re.compile(
-    r"(?:\b(?:cargo|git|mpirun|pip|pytest|python3?)|#SBATCH) (?:(?! crosslsa(?:-mpi)? )[^`\n])*"
+    r"(?:\b(?:cargo|git|mpirun|parallel|pip|pytest|python3?)|#SBATCH) (?:(?! crosslsa(?:-mpi)? )[^`\n])*"
 )
 NEVER_RUN = re.compile(r"\b(?:apt-get|cargo|curl|git|mpirun|pip|sudo) ")
 IN_CHECKOUT = re.compile(r"(?<![\w/.-])(?:\.ci|benches|crates|plugins|tests)/[\w./-]*\w")

@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 
-use super::{align, concepts, identify, links, pair, search, words};
+use super::{align, clean, concepts, identify, links, pair, search, words};
 use crate::Shell;
 
 /// Score one task against gold data
@@ -20,6 +20,7 @@ enum Task {
     Identify(Box<identify::EvalArgs>),
     Pair(Box<pair::EvalArgs>),
     Align(Box<align::EvalArgs>),
+    Clean(Box<clean::EvalArgs>),
     Concepts(Box<concepts::EvalArgs>),
     Search(Box<search::EvalArgs>),
 }
@@ -31,6 +32,7 @@ pub fn run(args: Args, shell: &Shell) -> Result<()> {
         Task::Identify(args) => identify::evaluate(*args, shell),
         Task::Pair(args) => pair::evaluate(*args, shell),
         Task::Align(args) => align::evaluate(*args, shell),
+        Task::Clean(args) => clean::evaluate(*args, shell),
         Task::Concepts(args) => concepts::evaluate(*args, shell),
         Task::Search(args) => search::evaluate(*args, shell),
     }

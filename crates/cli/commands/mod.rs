@@ -24,12 +24,14 @@ macro_rules! commands {
 
 mod align;
 pub mod bench;
+mod clean;
 mod completions;
 mod concepts;
 mod demo;
 mod eval;
 mod export;
 mod glossary;
+mod harvest;
 mod identify;
 mod info;
 mod links;
@@ -45,12 +47,14 @@ mod words;
 
 commands! {
     Demo: demo,
+    Harvest: harvest,
     Words: words,
     Glossary: glossary,
     Links: links,
     Identify: identify,
     Pair: pair,
     Align: align,
+    Clean: clean,
     Train: train,
     Search: search,
     Concepts: concepts,

@@ -20,12 +20,14 @@
 //!
 //! | To find | Call | Module |
 //! |---|---|---|
+//! | A translation memory in a pile of files | [`Engine::harvest`] | [`harvest`] |
 //! | Word translations | [`Engine::words`] | [`words`] |
 //! | Terms and their translations | [`Engine::glossary`] | [`glossary`] |
 //! | Whether texts are translations | [`Engine::identify`] | [`identify`] |
 //! | Which words of a sentence pair go together | [`Engine::links`] | [`links`] |
 //! | Which documents pair up | [`Engine::pair`] | [`pair`] |
 //! | Which sentences translate each other | [`Engine::align`] | [`align`] |
+//! | Which rows of a corpus are translations | [`Engine::clean`] | [`clean`] |
 //! | A [`Space`], to save or to query | [`Engine::train`] | [`train`] |
 //! | Documents for a query in another language | [`Engine::search`] | [`search`] |
 //! | Links between the senses of two lexicons | [`Engine::concepts`] | [`concepts`] |
@@ -42,6 +44,7 @@
 pub mod align;
 #[cfg(feature = "bench")]
 pub mod bench;
+pub mod clean;
 pub mod concepts;
 #[cfg(feature = "demo")]
 pub mod demo;
@@ -49,6 +52,7 @@ mod engine;
 pub mod export;
 pub mod factors;
 pub mod glossary;
+pub mod harvest;
 pub mod identify;
 pub mod links;
 pub mod pair;

@@ -27,21 +27,26 @@ impl Evaluator for Verdicts {
             counts[usize::from(link.score > 0.0)]
                 [usize::from(called.contains(&(&link.source, &link.target)))] += 1;
         }
-        let [[rejected, false_alarms], [missed, found]] = counts;
-        let shares = [
-            ("accuracy", found + rejected, gold.len()),
-            ("recall", found, found + missed),
-            ("specificity", rejected, rejected + false_alarms),
-            ("precision", found, found + false_alarms),
-        ];
-        let defined = shares.into_iter().filter(|&(_, _, total)| total > 0);
-        let metrics = defined.map(|(name, count, total)| Metric {
-            name: name.to_owned(),
-            at: None,
-            value: count as f64 / total as f64,
-        });
-        Ok(Scores { metrics: metrics.collect(), used: gold.len(), skipped: Vec::new() })
+        Ok(Scores { metrics: shares(counts), used: gold.len(), skipped: Vec::new() })
     }
+}
+
+/// The figures of yes-or-no verdicts, from their `counts` by the right answer and then by the one given.
+pub(crate) fn shares(counts: [[usize; 2]; 2]) -> Vec<Metric> {
+    let [[rejected, false_alarms], [missed, found]] = counts;
+    let shares = [
+        ("accuracy", found + rejected, counts.as_flattened().iter().sum()),
+        ("recall", found, found + missed),
+        ("specificity", rejected, rejected + false_alarms),
+        ("precision", found, found + false_alarms),
+    ];
+    let defined = shares.into_iter().filter(|&(_, _, total)| total > 0);
+    let metrics = defined.map(|(name, count, total)| Metric {
+        name: name.to_owned(),
+        at: None,
+        value: count as f64 / total as f64,
+    });
+    metrics.collect()
 }
 
 #[cfg(test)]

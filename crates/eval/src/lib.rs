@@ -1,6 +1,7 @@
 //! The metrics and task evaluators of crosslsa.
 
 mod align;
+mod clean;
 pub mod concepts;
 mod identify;
 mod links;
@@ -19,6 +20,7 @@ pub fn register(registry: &mut Registry) -> Result<()> {
     registry.register(identify::component())?;
     registry.register(pair::component())?;
     registry.register(align::component())?;
+    registry.register(clean::component())?;
     registry.register(concepts::component())?;
     registry.register(links::component())?;
     registry.register(search::component())

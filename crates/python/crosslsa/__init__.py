@@ -1,8 +1,8 @@
 """Cross-language latent semantic analysis on a fast sparse truncated SVD.
 
 `svds`, `TruncatedSVD` and `PCA` decompose a matrix. `train` and `load` give a `Model`. The tasks `words`,
-`concepts`, `search`, `identify`, `pair`, `align` and `links` return dictionaries of columns, ready for
-`pandas.DataFrame`.
+`concepts`, `search`, `identify`, `pair`, `align`, `links`, `clean` and `harvest` return dictionaries of
+columns, ready for `pandas.DataFrame`.
 """
 
 from importlib import import_module
@@ -14,8 +14,10 @@ from ._native import (
     Notice,
     __version__,
     align,
+    clean,
     concepts,
     glossary,
+    harvest,
     identify,
     links,
     load,
@@ -33,8 +35,10 @@ __all__ = [
     "Notice",
     "__version__",
     "align",
+    "clean",
     "concepts",
     "glossary",
+    "harvest",
     "identify",
     "links",
     "load",

@@ -137,6 +137,23 @@ class _Pair(_Job, total=False):
     tokenizer: str | None
 
 @type_check_only
+class _Clean(_Job, total=False):
+    model: Model | None
+    output: _Path | None
+    rejected: _Path | None
+    langs: str | Iterable[str] | None
+    reader: str | None
+
+@type_check_only
+class _Harvest(_Job, total=False):
+    model: Model | None
+    output: _Path | None
+    rejected: _Path | None
+    show: Literal["units", "steps"] | None
+    min_words: int | None
+    seed: int | None
+
+@type_check_only
 class _Align(_Job, total=False):
     segments: Literal["sentences", "lines"] | None
     model: Model | None
@@ -202,4 +219,8 @@ def concepts(model: Model, source: _Lexicon, target: _Lexicon, **options: Unpack
 def search(model: Model, queries: _Side, documents: _Side, **options: Unpack[_Search]) -> _Columns: ...
 def pair(source: _Side, target: _Side, **options: Unpack[_Pair]) -> _Columns: ...
 def align(corpus: _Corpus, **options: Unpack[_Align]) -> _Columns: ...
+def clean(corpus: _Corpus, **options: Unpack[_Clean]) -> _Columns: ...
+def harvest(
+    *paths: _Path | tuple[str, _Path], langs: Sequence[str], **options: Unpack[_Harvest]
+) -> _Columns: ...
 def identify(*sides: _Side, **options: Unpack[_Identify]) -> _Columns: ...

@@ -2,10 +2,12 @@
 //! without the GIL, and converts the results. `crosslsa/_native.pyi` holds the types.
 
 mod align;
+mod clean;
 mod concepts;
 mod errors;
 mod estimator;
 mod glossary;
+mod harvest;
 mod job;
 mod links;
 mod matrix;
@@ -25,6 +27,8 @@ mod _native {
     #[pymodule_export]
     use crate::align::align_sentences;
     #[pymodule_export]
+    use crate::clean::clean_rows;
+    #[pymodule_export]
     use crate::concepts::concepts;
     #[pymodule_export]
     use crate::errors::{ConvergenceError, Notice};
@@ -32,6 +36,8 @@ mod _native {
     use crate::estimator::fit;
     #[pymodule_export]
     use crate::glossary::find_terms;
+    #[pymodule_export]
+    use crate::harvest::harvest_memory;
     #[pymodule_export]
     use crate::links::link_words;
     #[pymodule_export]

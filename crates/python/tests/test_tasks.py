@@ -191,3 +191,20 @@ def test_a_plugin_loads_by_call_or_from_the_plugin_path(tmp_path):
     assert "needs the weighting `augmented`" in subprocess.run(script, capture_output=True, text=True).stderr
     environment = {**os.environ, "CROSSLSA_PLUGIN_PATH": str(tmp_path)}
     assert "'weighting': 'augmented" in subprocess.check_output(script, env=environment, text=True)
+
+
+def test_clean(tmp_path):
+    english, indonesian = ((DEMO / name).read_text("utf-8").splitlines() for name in ("en.txt", "id.txt"))
+    indonesian[2:4] = english[2], ""
+    found = crosslsa.clean({"en": english, "id": indonesian}, rejected=tmp_path / "rejected.tsv")
+    assert found["keep"][:4] == [True, True, False, False]
+    assert found["reason"][:4] == [None, None, "untranslated", "empty"]
+    assert english[2] in (tmp_path / "rejected.tsv").read_text("utf-8")
+
+
+def test_harvest(tmp_path):
+    paths = DEMO / "id.txt", ("en", DEMO / "en.txt")
+    units = crosslsa.harvest(*paths, langs=["en", "id"], output=tmp_path / "memory.tmx")
+    assert list(units) == ["en", "id", "source_file", "target_file", "score"]
+    assert (tmp_path / "memory.tmx").read_text("utf-8").count("<tu ") == len(units["en"]) > 400
+    assert crosslsa.harvest(*paths, langs=("en", "id"), show="steps")["out"][-1] == len(units["en"])

@@ -5,8 +5,10 @@
 //! what several tasks share.
 
 pub mod align;
+pub mod clean;
 pub mod concepts;
 pub mod glossary;
+pub mod harvest;
 pub mod identify;
 pub mod links;
 pub mod pair;
@@ -18,6 +20,7 @@ mod aligned;
 mod comparison;
 mod context;
 mod named;
+mod pile;
 mod stored;
 mod texts;
 

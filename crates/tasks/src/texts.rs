@@ -42,6 +42,18 @@ impl Texts {
         Ok(Self { language, origin, ids, texts: texts.into(), codes })
     }
 
+    /// Only the documents whose index `keep` accepts.
+    pub(crate) fn filtered(&self, keep: impl Fn(usize) -> bool) -> Self {
+        let kept = || (0..self.ids.len()).filter(|&index| keep(index));
+        Self {
+            language: self.language.clone(),
+            origin: self.origin.clone(),
+            ids: kept().map(|index| self.ids[index].clone()).collect(),
+            texts: kept().map(|index| self.texts[index].clone()).collect(),
+            codes: kept().map(|index| self.codes[index].clone()).collect(),
+        }
+    }
+
     /// The document at `index`, with its codes.
     pub fn segment(&self, index: usize) -> Segment {
         Segment {

@@ -66,8 +66,11 @@ pub(super) fn unpack(directory: &Path) -> Result<()> {
         ("senses-id.tsv", include_str!("../../demo/senses-id.tsv")),
         ("sense-links.tsv", include_str!("../../demo/sense-links.tsv")),
     ];
+    // For `harvest`: the same articles in one folder, under names that say nothing.
+    let articles = english[UNPAIRED..].iter().chain(&indonesian[UNPAIRED..]).zip(1..);
+    let crawl = articles.map(|(text, number)| (format!("crawl/{:02}.txt", number * 37 % 97), text.as_str()));
     let mut outputs = Outputs::default();
-    for (name, content) in files {
+    for (name, content) in files.into_iter().map(|(name, content)| (name.to_owned(), content)).chain(crawl) {
         let path = directory.join(name);
         if fs::read(&path).is_ok_and(|old| old != content.as_bytes()) {
             return Err(Error::in_file(path, "the demo would replace this file; choose another directory"));

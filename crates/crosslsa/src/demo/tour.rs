@@ -9,7 +9,9 @@ use crosslsa_space::Space;
 
 use super::corpus::{UNPAIRED, same_article, sentences, unpack};
 use crate::words::Method;
-use crate::{CorpusFiles, Engine, Input, align, concepts, identify, links, pair, search, train, words};
+use crate::{
+    CorpusFiles, Engine, Input, align, concepts, harvest, identify, links, pair, search, train, words,
+};
 
 /// Rows shown of a long result.
 const SAMPLE: usize = 5;
@@ -39,6 +41,7 @@ impl Engine {
             tour.identify()?,
             tour.pair()?,
             tour.align()?,
+            tour.harvest()?,
             tour.words()?,
             tour.links()?,
             tour.search(&space)?,
@@ -125,6 +128,21 @@ impl Tour<'_> {
                 alignment.summary()
             ),
             table: Table::new(&["source", "target", "score"], rows.take(SAMPLE)),
+            plots: Vec::new(),
+        })
+    }
+
+    fn harvest(&self) -> Result<Stop> {
+        let crawl = Input::File(self.directory.join("crawl"));
+        let harvest = self.engine.harvest(&[crawl], ["en", "id"], &harvest::Options::default())?;
+        Ok(Stop {
+            title: "What translations are in a folder of unsorted files?",
+            command: "crosslsa harvest crawl --langs en,id -o memory.tmx",
+            finding: format!(
+                "The files are sorted by language, paired, aligned and cleaned in one go. That gives {}.",
+                harvest.summary()
+            ),
+            table: harvest.table(),
             plots: Vec::new(),
         })
     }

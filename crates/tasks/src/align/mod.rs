@@ -19,6 +19,7 @@ pub use self::evaluation::read_gold;
 pub use self::report::report;
 pub use self::run::{ensure_score, save};
 pub use self::split::Segments;
+pub(crate) use self::units::unit;
 use crate::comparison::{given_pairs, glossaries};
 
 /// A bead that is at least this probable is more likely right than wrong.
@@ -91,8 +92,7 @@ impl Alignment {
     /// The beads with two sides and at least `min_score`, each as a segment that names its document, with its score.
     pub fn units(&self, min_score: f32) -> impl Iterator<Item = (Segment, f32)> {
         let kept = self.beads().filter(move |(_, bead)| bead.is_pair() && bead.probability >= min_score);
-        kept.zip(1usize..)
-            .map(|((document, bead), number)| (units::unit(document, bead, number), bead.probability))
+        kept.zip(1usize..).map(|((document, bead), number)| (unit(document, bead, number), bead.probability))
     }
 
     /// What was found, in a sentence.

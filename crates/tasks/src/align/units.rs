@@ -5,7 +5,7 @@ use crosslsa_core::{Code, CodeKind, Segment};
 use super::{Bead, Document};
 
 /// The two sides of `bead`, each on one line, with the codes that stood in them.
-pub(super) fn unit(document: &Document, bead: &Bead, number: usize) -> Segment {
+pub(crate) fn unit(document: &Document, bead: &Bead, number: usize) -> Segment {
     let whole = &document.segment;
     let mut unit = Segment { id: number.to_string(), document: Some(whole.id.clone()), ..Segment::default() };
     for (side, text) in whole.texts.iter().enumerate() {

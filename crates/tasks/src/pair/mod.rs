@@ -9,6 +9,8 @@
 //! lexicon, whose entries are features too, and so on for a few rounds. `docs/pair.md` has the method in full.
 
 mod accept;
+mod likely;
+mod mixed;
 mod prepare;
 mod rounds;
 mod run;
@@ -18,8 +20,10 @@ use crosslsa_index::Guide;
 use crosslsa_kernels::normalize_rows;
 use crosslsa_space::{Pipeline, Space};
 
+pub(crate) use self::likely::likely_pairs;
 use self::prepare::prepare;
 use self::rounds::Rounds;
+pub(crate) use self::run::ensure_languages;
 pub use self::run::{Options, ensure_savable, save};
 use crate::Texts;
 
@@ -52,9 +56,10 @@ pub struct Pairing {
     pub expected_false: f32,
 }
 
-/// Pairs the documents of two sides, as cut into words by `pipeline`. A `space` adds its own evidence.
-fn find(input: [Texts; 2], pipeline: &Pipeline, space: Option<&Space>) -> Result<Pairing> {
-    let (sides, distinct) = prepare(&input, pipeline)?;
+/// Pairs the documents of two sides, as cut into words by `pipeline`. A `space` adds its own evidence. Sides that
+/// `are_sorted` by language may keep documents that are only partly translated.
+fn find(input: [Texts; 2], are_sorted: bool, pipeline: &Pipeline, space: Option<&Space>) -> Result<Pairing> {
+    let (sides, distinct) = prepare(&input, are_sorted, pipeline)?;
     if let Some(lone) = sides.iter().position(|side| side.documents.len() == 1) {
         let cause = "there is only one distinct document, and pairing learns from a collection; \
                      `identify` judges two single texts, and `search` looks one up with a model";

@@ -25,15 +25,17 @@ pub(super) struct Distinct<'a> {
     pub text: Cow<'a, str>,
 }
 
-/// The documents of each side, and the text behind each.
+/// The documents of each side, and the text behind each. If the sides `are_sorted` by language, none is taken as
+/// untranslated.
 pub(super) fn prepare<'a>(
     input: &'a [Texts; 2],
+    are_sorted: bool,
     pipeline: &Pipeline,
 ) -> Result<([Collection; 2], [Vec<Distinct<'a>>; 2])> {
     let [source, target] = on_both(|side| Side::read(&input[side], pipeline));
     let sides = [source?, target?];
     let is_one_language = primary_language(&input[0].language) == primary_language(&input[1].language);
-    let [source, target] = match is_one_language {
+    let [source, target] = match is_one_language || are_sorted {
         true => sides.each_ref().map(|side| vec![false; side.distinct.len()]),
         false => untranslated([&sides[0].encoded, &sides[1].encoded]),
     };

@@ -6,7 +6,7 @@ use crosslsa_core::{Corpus, Error, Evaluator, Link, Result, Run, Scores, Spec};
 use crosslsa_corpus::{CorpusFormat, write_corpus};
 use crosslsa_space::{Settings, Space};
 
-use super::{Pair, Pairing, find};
+use super::{Pair, Pairing, find, mixed};
 use crate::Context;
 use crate::Texts;
 
@@ -26,20 +26,20 @@ impl Default for Options<'_> {
 }
 
 impl Context<'_> {
-    /// Pairs the documents of two corpora, each in one language.
+    /// Pairs the documents of two corpora, each in one language. If both are one collection, each side takes the
+    /// documents that are in its own.
     pub fn pair(&self, [source, target]: [Corpus; 2], options: &Options) -> Result<Pairing> {
         let pipeline =
             self.pipeline(&Settings { tokenizer: options.tokenizer.clone(), ..Settings::default() })?;
         if let Some(model) = options.model {
-            for language in source.languages().iter().chain(target.languages()) {
-                model
-                    .features
-                    .side(language)
-                    .map_err(|cause| Error::invalid(format!("the model: {cause}")))?;
-            }
+            ensure_languages(model, source.languages().iter().chain(target.languages()).map(String::as_str))?;
         }
         let (source, target) = rayon::join(|| Texts::read(source), || Texts::read(target));
-        let pairing = find([source?, target?], &pipeline, options.model)?;
+        let sides = [source?, target?];
+        let pairing = match mixed::sort(&sides, &pipeline)? {
+            Some(sorted) => find(sorted, true, &pipeline, options.model)?,
+            None => find(sides, false, &pipeline, options.model)?,
+        };
         self.monitor.notice(pairing.summary());
         Ok(pairing)
     }
@@ -55,6 +55,14 @@ impl Context<'_> {
         };
         evaluator.evaluate(&Run { links: pairing.pairs.iter().map(link).collect(), sources, targets }, gold)
     }
+}
+
+/// Fails unless `model` has each of the languages `tags`.
+pub(crate) fn ensure_languages<'a>(model: &Space, tags: impl IntoIterator<Item = &'a str>) -> Result<()> {
+    for tag in tags {
+        model.features.side(tag).map_err(|cause| Error::invalid(format!("the model: {cause}")))?;
+    }
+    Ok(())
 }
 
 /// Fails unless pairs in these `languages`, saved to `path`, could be read back as a corpus.

@@ -1,0 +1,95 @@
+//! The language of each document of a pile, from those of its paragraphs.
+
+use crosslsa_core::{Error, Monitor, Result};
+use crosslsa_text::language::{self, Label};
+use foldhash::HashSet;
+
+use super::Pile;
+
+/// The letters in another language that make a copy of a document the start of its translation.
+const LEAST_TRANSLATED: f32 = 30.0;
+
+/// Where the documents of a pile belong.
+pub struct Sorting {
+    /// The language of each.
+    pub languages: Vec<Label>,
+    /// Those that stand for the two sides.
+    pub wanted: [Label; 2],
+}
+
+impl Sorting {
+    /// The side that `document` belongs to.
+    pub fn side(&self, document: usize) -> Option<usize> {
+        self.wanted.iter().position(|&wanted| wanted.is_some() && wanted == self.languages[document])
+    }
+}
+
+/// Sorts `pile` for the languages `tags`. Some documents may have a side that is `given`.
+pub fn sort(pile: &Pile, tags: [&str; 2], given: &[Option<usize>], monitor: &Monitor) -> Result<Sorting> {
+    let documents = Vec::from_iter((0..pile.documents.len()).map(|document| pile.of(document)));
+    let mut holders = vec![0u32; pile.paragraphs.len()];
+    let distinct: HashSet<&Vec<usize>> = documents.iter().collect();
+    distinct.into_iter().flatten().for_each(|&paragraph| holders[paragraph] += 1);
+    let mut languages =
+        Vec::from_iter(documents.iter().map(|document| language_of(document, pile, &holders)));
+
+    let is_given = |document: usize| given.get(document).is_some_and(Option::is_some);
+    let unsorted = (0..documents.len()).filter(|&document| !is_given(document));
+    let found = language::census(unsorted.clone().map(|document| languages[document]));
+    if unsorted.count() == 0 {
+        const SIDES: [Label; 2] = [Some("source"), Some("target")];
+        return Ok(Sorting { languages: given.iter().map(|side| SIDES[(*side)?]).collect(), wanted: SIDES });
+    }
+    let mut wanted = tags.map(language::label_of);
+    if wanted[0] == wanted[1] {
+        let [source, target] = tags;
+        return Err(Error::invalid(format!(
+            "{source} and {target} cannot be told apart in one folder; give each its own, as in {source}=PATH {target}=PATH"
+        )));
+    }
+    if let Some(side) = wanted.iter().position(Option::is_none) {
+        let other = found.iter().find(|&&(code, _)| Some(code) != wanted[1 - side]);
+        wanted[side] = Some(other.map_or("unknown", |&(code, _)| code));
+        if let Some((code, count)) = other {
+            let tag = tags[side];
+            monitor.notice(format!(
+                "{tag} is no language that is known by sight, so the {count} documents that look most like {code} are \
+                 taken for it; if that is wrong, give its folder as {tag}=PATH"
+            ));
+        }
+    }
+    for (language, side) in languages.iter_mut().zip(given) {
+        *language = side.map_or(*language, |side| wanted[side]);
+    }
+    Ok(Sorting { languages, wanted })
+}
+
+/// The language of most of a document, unless most of that is also in other documents, and it has text of its own in
+/// another. Then it is a translation that was left unfinished. `holders` counts the documents with each paragraph.
+fn language_of(paragraphs: &[usize], pile: &Pile, holders: &[u32]) -> Label {
+    struct Amount {
+        language: &'static str,
+        all: f32,
+        own: f32,
+    }
+    let mut amounts: Vec<Amount> = Vec::new();
+    for &index in paragraphs {
+        let paragraph = &pile.paragraphs[index];
+        let Some(language) = paragraph.language else { continue };
+        let own = if holders[index] == 1 { paragraph.letters } else { 0.0 };
+        match amounts.iter_mut().find(|amount| amount.language == language) {
+            Some(amount) => {
+                amount.all += paragraph.letters;
+                amount.own += own;
+            }
+            None => amounts.push(Amount { language, all: paragraph.letters, own }),
+        }
+    }
+    let most = amounts.iter().max_by(|a, b| a.all.total_cmp(&b.all))?;
+    let others =
+        amounts.iter().filter(|other| other.language != most.language && other.own >= LEAST_TRANSLATED);
+    match others.max_by(|a, b| a.own.total_cmp(&b.own)) {
+        Some(other) if 2.0 * most.own < most.all => Some(other.language),
+        _ => Some(most.language),
+    }
+}
