@@ -1,15 +1,16 @@
 //! The `data.*` files of a WordNet database.
 //!
 //! A record is `offset lexfile type w_cnt (word lex_id)... p_cnt pointers... | gloss`, with `w_cnt` in hex.
+//! A pointer is `symbol offset type words`, where `words` is 0000 if it joins whole synsets.
 
 use std::collections::BTreeSet;
 use std::path::Path;
 
 use crosslsa_core::{Error, Monitor, Result};
-use foldhash::HashSet;
+use foldhash::{HashMap, HashSet};
 use rayon::prelude::*;
 
-use super::{Lexicon, Listing, Sense, offset_part};
+use super::{Lexicon, Listing, Relation, Sense, offset_part};
 use crate::Lines;
 
 const FILES: [&str; 4] = ["data.noun", "data.verb", "data.adj", "data.adv"];
@@ -35,10 +36,52 @@ pub fn read_directory(directory: &Path, monitor: &Monitor) -> Result<Listing> {
     if !missing.is_empty() {
         monitor.notice(format!("{}: there is no {}", directory.display(), missing.join(" or ")));
     }
-    let files: Vec<_> = found.par_iter().map(|name| read(Lines::open(&directory.join(name))?)).collect();
+    let files: Vec<_> = found.par_iter().map(|name| read_with_index(directory, name)).collect();
     let files = files.into_iter().collect::<Result<Vec<_>>>()?;
     let other_wordnet = files.iter().find_map(|file| file.other_wordnet.clone());
     Ok(Listing { senses: files.into_iter().flat_map(|file| file.senses).collect(), other_wordnet })
+}
+
+/// The synsets of the data file `name`, with what the index beside it, if there is one, says of their use.
+fn read_with_index(directory: &Path, name: &str) -> Result<Listing> {
+    let mut listing = read(Lines::open(&directory.join(name))?)?;
+    let index = directory.join(name.replace("data", "index"));
+    if index.is_file() {
+        mark_attested(Lines::open(&index)?, &mut listing.senses)?;
+    }
+    Ok(listing)
+}
+
+fn mark_attested(mut index: Lines, senses: &mut [Sense]) -> Result<()> {
+    let mut by_offset: HashMap<&str, (&[String], &mut Vec<String>)> = HashMap::default();
+    for Sense { id, words, attested, .. } in senses {
+        by_offset.insert(&id[..id.len() - "-n".len()], (words, attested));
+    }
+    while let Some((_, line)) = index.next_line()? {
+        if line.starts_with("  ") || line.trim().is_empty() {
+            continue;
+        }
+        let fields = Vec::from_iter(line.split_ascii_whitespace());
+        let Some(offsets) = tagged_offsets(&fields) else {
+            return Err(
+                index.error("expected a word: `lemma type count pointers... count tagged offsets...`")
+            );
+        };
+        for &offset in offsets {
+            if let Some((words, attested)) = by_offset.get_mut(offset) {
+                let lemma = fields[0].replace('_', " ");
+                attested.extend(words.iter().find(|word| word.eq_ignore_ascii_case(&lemma)).cloned());
+            }
+        }
+    }
+    Ok(())
+}
+
+/// An entry of an index ends in the number of its word's tagged senses, and its offsets with those first.
+fn tagged_offsets<'a>(fields: &'a [&'a str]) -> Option<&'a [&'a str]> {
+    let senses: usize = fields.get(2)?.parse().ok()?;
+    let (head, offsets) = fields.split_at(fields.len().checked_sub(senses)?);
+    offsets.get(..senses.min(head.last()?.parse().ok()?))
 }
 
 pub fn is_record(line: &str) -> bool {
@@ -75,6 +118,10 @@ fn parse(line: &str) -> Option<Sense> {
         sense
             .add_word(["(a)", "(p)", "(ip)"].iter().find_map(|mark| word.strip_suffix(mark)).unwrap_or(word));
         u8::from_str_radix(fields.next()?, 16).ok()?;
+    }
+    for _ in 0..fields.next()?.parse::<u16>().ok()? {
+        let (symbol, target) = (fields.next()?, [fields.next()?, "-", fields.next()?].concat());
+        sense.relations.push(Relation::of_pointer(symbol, &target, fields.next()? != "0000"));
     }
     (sense.gloss, sense.examples) = split_gloss(gloss.trim());
     Some(sense)

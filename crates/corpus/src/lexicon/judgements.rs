@@ -1,6 +1,7 @@
 //! People's verdicts on links: a table with the columns `source`, `target` and `verdict`, and `judge` if
 //! it holds the work of several. A filled-in review sheet is one.
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::path::Path;
 
@@ -8,6 +9,29 @@ use crosslsa_core::{Error, Monitor, Result};
 
 use super::canonical_id;
 use crate::{Lines, Records, Skipped};
+
+/// How the months begin in the languages of common spreadsheets, for which `mar.1` is a date.
+const MONTHS: &str = "jan gen ene feb fev fév mar mär mrt apr abr avr may mai mei mag jun giu jui jul lug aug ago agu \
+                      aoû sep set oct okt ott out nov dec dez des déc dic";
+
+/// Whether a spreadsheet may take `id` for a number, a date or a truth value, and save it in another form.
+fn looks_like_a_value(id: &str) -> bool {
+    let letters = String::from_iter(id.chars().filter(|c| c.is_alphabetic())).to_lowercase();
+    if !id.contains(|c: char| c.is_ascii_digit()) {
+        return matches!(&*letters, "true" | "false");
+    }
+    matches!(&*letters, "" | "e" | "am" | "pm") || MONTHS.split(' ').any(|month| letters.starts_with(month))
+}
+
+/// `id` as a review sheet holds it: behind an apostrophe, if a spreadsheet would change it otherwise.
+pub fn as_text(id: &str) -> Cow<'_, str> {
+    if looks_like_a_value(id) { format!("'{id}").into() } else { id.into() }
+}
+
+/// The inverse of [`as_text`].
+fn as_id(cell: &str) -> String {
+    canonical_id(cell.strip_prefix('\'').filter(|id| looks_like_a_value(id)).unwrap_or(cell)).into()
+}
 
 /// The verdicts on each link between a source and a target id, by judge.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -39,8 +63,7 @@ impl Judgements {
                     return Err(records.error(&record, format!("`{other}` is no verdict; write yes or no")));
                 }
             };
-            let [source, target] =
-                [source, target].map(|column| canonical_id(record.get(column)).into_owned());
+            let [source, target] = [source, target].map(|column| as_id(record.get(column)));
             if source.is_empty() || target.is_empty() {
                 return Err(records.error(&record, "this verdict lacks a source or a target"));
             }

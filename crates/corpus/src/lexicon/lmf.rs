@@ -6,9 +6,10 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::io::{self, Write};
 
 use crosslsa_core::{Error, Monitor, Result, Source};
-use foldhash::{HashSet, HashSetExt};
+use foldhash::{HashMap, HashSet, HashSetExt};
 
-use super::{Gathered, Listing, Sense, Wordnet, members, part_of_speech};
+use super::wordnet::members;
+use super::{Gathered, Listing, Relation, Sense, Wordnet, canonical_id, part_of_speech};
 use crate::inline;
 use crate::language::matches;
 use crate::xml::{Xml, escaped};
@@ -18,6 +19,8 @@ pub fn read(source: Source, language: &str, monitor: &Monitor) -> Result<Listing
     let mut xml = Xml::open(source, "LexicalResource", monitor)?;
     let (mut gathered, mut others, mut defined) = (Gathered::default(), BTreeSet::new(), HashSet::new());
     let (mut wanted, mut word, mut synset) = (false, None, None::<String>);
+    // A relation between words names a `Sense`, which may come later.
+    let (mut synset_of_sense, mut lexical) = (HashMap::default(), Vec::new());
     while xml.next_element()? {
         match xml.name() {
             "Lexicon" | "LexiconExtension" => {
@@ -33,6 +36,24 @@ pub fn read(source: Source, language: &str, monitor: &Monitor) -> Result<Listing
             "Sense" => {
                 let sense = gathered.sense(synset.insert(required(&xml, "synset")?));
                 sense.add_word(word.as_deref().unwrap_or_default());
+                synset_of_sense.extend(xml.attribute("id")?.map(|id| (id, sense.id.clone())));
+            }
+            "Count" => {
+                if let Some((id, word)) = synset.as_ref().zip(word.as_ref())
+                    && inline::text(&mut xml)? != "0"
+                {
+                    gathered.sense(id).attested.push(word.replace('_', " "));
+                }
+            }
+            name @ ("SynsetRelation" | "SenseRelation") => {
+                let Some(id) = &synset else { continue };
+                let (kind, target) = (required(&xml, "relType")?.into(), required(&xml, "target")?);
+                if name == "SenseRelation" {
+                    lexical.push((id.clone(), kind, target));
+                } else {
+                    let target = canonical_id(&target).into();
+                    gathered.sense(id).relations.push(Relation { kind, target, is_lexical: false });
+                }
             }
             "Synset" => {
                 let id = synset.insert(required(&xml, "id")?);
@@ -69,6 +90,10 @@ pub fn read(source: Source, language: &str, monitor: &Monitor) -> Result<Listing
         let cause = format!("it has no {language} lexicon, only {}", Vec::from_iter(others).join(", "));
         return Err(Error::in_file(xml.text().path(), cause));
     }
+    for (id, kind, target) in lexical {
+        let target = synset_of_sense.get(&target).cloned().unwrap_or_else(|| canonical_id(&target).into());
+        gathered.sense(&id).relations.push(Relation { kind, target, is_lexical: true });
+    }
     Ok(gathered.listing)
 }
 
@@ -94,7 +119,8 @@ fn identifier(text: &str) -> String {
     id
 }
 
-/// Writes WN-LMF 1.1. A synset has the words of its senses, and the gloss and examples of the best.
+/// Writes WN-LMF 1.1. A synset has the words of its senses, the gloss and examples of the best, and the
+/// ILI and relations of its concept.
 pub fn write_lmf(out: &mut dyn Write, wordnet: &Wordnet) -> io::Result<()> {
     let mut prefix = identifier(&wordnet.name.replace(' ', "-"));
     if !prefix.starts_with(|c: char| c.is_ascii_alphabetic()) {
@@ -117,7 +143,8 @@ pub fn write_lmf(out: &mut dyn Write, wordnet: &Wordnet) -> io::Result<()> {
             entries.entry((word, part(concept))).or_default().push((id(concept), score.clamp(0.0, 1.0)));
         }
     }
-    for (entry, ((word, part), synsets)) in (1..).zip(entries) {
+    for (entry, ((word, part), mut synsets)) in (1..).zip(entries) {
+        synsets.sort_by(|a, b| b.1.total_cmp(&a.1));
         writeln!(out, r#"    <LexicalEntry id="{prefix}.w{entry}">"#)?;
         writeln!(out, r#"      <Lemma writtenForm="{}" partOfSpeech="{part}"/>"#, escaped(word))?;
         for (sense, (synset, score)) in (1..).zip(synsets) {
@@ -126,16 +153,19 @@ pub fn write_lmf(out: &mut dyn Write, wordnet: &Wordnet) -> io::Result<()> {
         }
         writeln!(out, "    </LexicalEntry>")?;
     }
-    for (concept, senses) in &wordnet.synsets {
+    for ((concept, senses), relations) in wordnet.synsets.iter().zip(wordnet.relations()) {
         let ili = escaped(concept.ili.as_deref().unwrap_or_default());
         writeln!(out, r#"    <Synset id="{}" ili="{ili}" partOfSpeech="{}">"#, id(concept), part(concept))?;
-        if let Some((best, _)) = senses.first() {
-            if !best.gloss.is_empty() {
-                writeln!(out, "      <Definition>{}</Definition>", escaped(&best.gloss))?;
-            }
-            best.examples
-                .iter()
-                .try_for_each(|example| writeln!(out, "      <Example>{}</Example>", escaped(example)))?;
+        let best = senses.first().map(|&(best, _)| best);
+        if let Some(best) = best.filter(|best| !best.gloss.is_empty()) {
+            writeln!(out, "      <Definition>{}</Definition>", escaped(&best.gloss))?;
+        }
+        for (kind, other) in relations {
+            let (kind, target) = (escaped(kind), id(wordnet.synsets[other].0));
+            writeln!(out, r#"      <SynsetRelation relType="{kind}" target="{target}"/>"#)?;
+        }
+        for example in best.iter().flat_map(|best| &best.examples) {
+            writeln!(out, "      <Example>{}</Example>", escaped(example))?;
         }
         writeln!(out, "    </Synset>")?;
     }

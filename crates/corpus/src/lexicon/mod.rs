@@ -1,10 +1,13 @@
 //! Wordnets and monolingual dictionaries, and people's judgements of links between them.
 
 mod database;
+mod ili;
 pub mod judgements;
 mod lmf;
 mod omw;
+mod relations;
 mod table;
+mod wordnet;
 
 use std::borrow::Cow;
 use std::fmt::Display;
@@ -12,8 +15,11 @@ use std::fmt::Display;
 use crosslsa_core::{Error, Monitor, Result, Source};
 use foldhash::{HashMap, HashSet, HashSetExt};
 
+use self::judgements::Judgements;
 pub use self::lmf::write_lmf;
 pub use self::omw::write_omw;
+pub use self::relations::Relation;
+pub use self::wordnet::Wordnet;
 use crate::{Lines, Side, Text, source};
 
 /// The bytes from which the format of a file is told.
@@ -37,6 +43,10 @@ pub struct Sense {
     pub part_of_speech: Option<char>,
     /// Its id in the Interlingual Index.
     pub ili: Option<String>,
+    /// How it stands to other senses of its lexicon.
+    pub relations: Vec<Relation>,
+    /// Those of its words that a sense-tagged corpus has in this sense.
+    pub attested: Vec<String>,
 }
 
 impl Sense {
@@ -77,6 +87,8 @@ pub struct Lexicon {
     pub is_database: bool,
     /// If its offsets are not known to be those of WordNet 3.0, whose they are: a prefix or a version.
     pub other_wordnet: Option<String>,
+    /// Whether its senses are bare words, each with itself as its id. See [`Self::of_words`].
+    pub is_word_list: bool,
 }
 
 impl Lexicon {
@@ -119,6 +131,33 @@ impl Lexicon {
             return Err(Error::in_file(origin, "the lexicon has no sense"));
         }
         Ok(Self { language: language.to_owned(), origin, senses, ..Self::default() })
+    }
+
+    /// A list of `words` with no senses to tell apart, which stands in for a lexicon that does not exist yet.
+    pub fn of_words<'a>(language: &str, words: impl IntoIterator<Item = &'a str>) -> Self {
+        let origin = format!("the {language} words");
+        let mut list = Self { language: language.to_owned(), origin, is_word_list: true, ..Self::default() };
+        list.add_words(words);
+        list
+    }
+
+    /// Adds to a list of words those that a reviewer wrote in. Any other lexicon stays as it is.
+    pub fn add_reviewed(&mut self, review: &Judgements) {
+        if self.is_word_list {
+            self.add_words(review.votes().map(|(_, word, _)| word));
+        }
+    }
+
+    /// Adds a bare sense for each of `words` that is no id yet.
+    fn add_words<'a>(&mut self, words: impl IntoIterator<Item = &'a str>) {
+        let mut ids: HashSet<String> = self.senses.iter().map(|sense| sense.id.clone()).collect();
+        for word in words {
+            let mut sense = Sense::new(word);
+            sense.add_word(word);
+            if ids.insert(sense.id.clone()) {
+                self.senses.push(sense);
+            }
+        }
     }
 
     /// The ids of the senses here and in `other` that are one concept. Where both have entries of the
@@ -166,7 +205,8 @@ fn offset_part(id: &str) -> Option<char> {
     offset.iter().all(u8::is_ascii_digit).then_some(part)
 }
 
-fn part_of_speech(name: &str) -> Option<char> {
+/// The WordNet letter of a part of speech such as `noun`, `adj.` or `v`.
+pub fn part_of_speech(name: &str) -> Option<char> {
     match &*name.trim_end_matches('.').to_ascii_lowercase() {
         "n" | "noun" => Some('n'),
         "v" | "verb" => Some('v'),
@@ -218,27 +258,4 @@ impl Gathered {
         });
         &mut senses[place]
     }
-}
-
-/// A new wordnet: concepts of one lexicon, with the senses of another that were linked to them.
-#[derive(Clone, Debug)]
-pub struct Wordnet<'a> {
-    /// Its name.
-    pub name: &'a str,
-    /// Its licence.
-    pub licence: &'a str,
-    /// The lexicon of the concepts.
-    pub source: &'a Lexicon,
-    /// The language of the senses.
-    pub language: &'a str,
-    /// Each concept with its senses and their scores, the best first.
-    pub synsets: Vec<(&'a Sense, Vec<(&'a Sense, f32)>)>,
-}
-
-/// The distinct words of `senses`, each with the score of the first that has it.
-fn members<'a>(senses: &[(&'a Sense, f32)]) -> Vec<(&'a str, f32)> {
-    let mut seen = HashSet::new();
-    let words =
-        senses.iter().flat_map(|&(sense, score)| sense.words.iter().map(move |word| (&**word, score)));
-    words.filter(|&(word, _)| seen.insert(word)).collect()
 }

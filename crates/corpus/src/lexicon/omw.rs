@@ -7,7 +7,8 @@ use std::io::{self, Write};
 
 use crosslsa_core::{Error, Monitor, Result};
 
-use super::{Gathered, Listing, Sense, Wordnet, canonical_id, database, members, offset_part};
+use super::wordnet::members;
+use super::{Gathered, Listing, Sense, Wordnet, canonical_id, database, offset_part};
 use crate::limits::COLUMNS;
 use crate::table::plain_cells;
 use crate::{Lines, Skipped, language};

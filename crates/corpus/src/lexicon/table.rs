@@ -1,4 +1,4 @@
-//! A lexicon as a table: `id words gloss examples`, and `pos` if it is known.
+//! A lexicon as a table: `id words gloss examples`, and `pos`, `ili` and `relations` if they are known.
 
 use crosslsa_core::{Monitor, Result};
 use foldhash::{HashMap, HashMapExt};
@@ -19,6 +19,7 @@ pub fn read(lines: Lines, monitor: &Monitor) -> Result<Listing> {
     let optional = |names: [&str; 2]| names.iter().find_map(|name| records.column(name));
     let [gloss, examples, pos] =
         [["gloss", "definition"], ["examples", "example"], ["pos", "part of speech"]].map(optional);
+    let [ili, relations] = ["ili", "relations"].map(|name| records.column(name));
     if gloss.is_none() {
         monitor.notice(format!(
             "{origin}: there is no column gloss, so senses of one word cannot be told apart"
@@ -34,6 +35,10 @@ pub fn read(lines: Lines, monitor: &Monitor) -> Result<Listing> {
         sense.add_definition(record.get(gloss));
         sense.examples.extend(items(examples).map(str::to_owned));
         sense.part_of_speech = part_of_speech(record.get(pos)).or(sense.part_of_speech);
+        sense.ili = Some(record.get(ili).to_owned()).filter(|ili| !ili.is_empty());
+        for relation in items(relations) {
+            sense.relations.push(relation.parse().map_err(|cause| records.error(&record, cause))?);
+        }
         if sense.words.is_empty() && sense.gloss.is_empty() && sense.examples.is_empty() {
             blank.add(format_args!("line {}", record.line));
             continue;
