@@ -4,6 +4,8 @@
 //! n-grams that they share once each word has been put through the model's dictionary. The first knows
 //! related words; the second knows rare ones, and names and numbers that the model has never seen.
 
+mod evidence;
+mod likeness;
 mod profile;
 mod shortlist;
 
@@ -16,6 +18,8 @@ use crosslsa_kernels::{Hit, TopN, dot};
 use crosslsa_text::{Vocabulary, on_both};
 use rayon::prelude::*;
 
+pub use self::evidence::{Entries, Evidence, GLOSS, PARTS, Predictor, WORDS};
+pub use self::likeness::likeness;
 use self::profile::{Profiles, Reading, Sheet};
 pub use self::shortlist::Effort;
 
