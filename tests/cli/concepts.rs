@@ -3,6 +3,7 @@
 mod agreement;
 mod lexicons;
 mod review;
+mod wordnets;
 
 use crosslsa::concepts::{Lexicon, Method, Options, Problem, Sense};
 use crosslsa::kernels::{cosine, normalize_rows};
@@ -46,6 +47,34 @@ fn the_right_sense_is_found_among_hundreds_of_one_head_word() {
     let rows =
         sandbox.write("one", "thing\tbenda\n").rows(&format!("concepts {LEXICONS} --dictionary one --top 1"));
     assert!(rows.iter().filter(|row| row["source"] == row["target"]).count() >= 455, "of 462");
+}
+
+#[test]
+fn a_concept_has_the_same_links_when_it_is_asked_for_alone() {
+    let sandbox = trained("--rank 50");
+    let command = format!("concepts {LEXICONS} --dictionary dictionary");
+    let mut all = sandbox.rows(&command);
+    all.retain(|row| row["source"] == "bank.n.2");
+    assert!(all.len() > 1 && sandbox.rows(&format!("{command} --concept bank.n.2")) == all);
+}
+
+#[test]
+fn min_score_keeps_the_links_that_reach_it_and_those_are_right() {
+    let sandbox = trained("--rank 100");
+    let command = format!("concepts {LEXICONS} --dictionary dictionary");
+    let mut sure = sandbox.rows(&command);
+    sure.retain(|row| row["score"].parse::<f64>().unwrap() >= 0.5);
+    let (rows, notices) = sandbox.run(&format!("{command} --min-score 0.5"));
+    assert!(rows == sure && notices.contains("only low scores"), "{notices}");
+
+    let gold = String::from_utf8(sandbox.read("links")).unwrap();
+    let right = rows.iter().filter(|row| gold.contains(&format!("{}\t{}\n", row["source"], row["target"])));
+    let precision = right.count() as f64 / rows.len() as f64;
+    let cuts = sandbox.rows(&format!("eval {command} --gold links --precision"));
+    let cut = cuts.iter().find(|cut| cut["min_score"] == "0.5").unwrap();
+    assert_eq!((cut["links"].parse(), cut["precision"].parse()), (Ok(rows.len()), Ok(precision)));
+    assert!(precision >= 0.8, "{rows:?}");
+    sandbox.fails(&format!("{command} --min-score 80"), &["from 0 to 1"]);
 }
 
 #[test]

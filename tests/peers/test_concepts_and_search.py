@@ -6,6 +6,8 @@ from pathlib import Path
 import pytest
 import pytrec_eval
 import wn
+import wn.lmf
+import wn.validate
 from statsmodels.stats.inter_rater import fleiss_kappa
 
 DEMO = Path(__file__).resolve().parents[2] / "crates/crosslsa/demo"
@@ -30,6 +32,27 @@ def test_wn_opens_the_wordnet(crosslsa, model, tmp_path):
     assert sorted(synset.lemmas()) == ["R&D", "bulan"]
     assert (synset.definition(), synset.examples()) == ("empat <minggu>", ['di "sini"'])
     assert wordnet.lexicons()[0].label == "1 & co"
+
+
+def test_wn_validates_and_walks_a_wordnet_built_from_a_dictionary(crosslsa, model, tmp_path):
+    (tmp_path / "en.tsv").write_text(
+        "id,pos,words,gloss,ili,relations\n"
+        "water,n,water,a liquid,i1,\n"
+        "stream,n,watercourse,flowing water,i2,hypernym water\n"
+        "river,n,river,a large stream,,hypernym stream|holo_part nowhere\n"
+    )
+    (tmp_path / "ili.tab").write_text("i3\triver\n")
+    crosslsa(
+        "concepts", model, "en=en.tsv", "--min-score", 0, "--top", 1, "--ili", "ili.tab", "--lmf", "out.xml"
+    )
+
+    [lexicon] = wn.lmf.load(tmp_path / "out.xml", progress_handler=None)["lexicons"]
+    report = wn.validate.validate(lexicon, progress_handler=None)
+    assert len(report) > 10 and not any(check["items"] for check in report.values())
+    wn.config.data_directory = tmp_path / "wn"
+    wn.add(tmp_path / "out.xml", progress_handler=None)
+    [river] = wn.Wordnet(lang="id").synsets(ili="i3")
+    assert (river.lemmas(), [above.lemmas() for above in river.hypernyms()]) == (["sungai"], [["air"]])
 
 
 def test_kappa_is_that_of_statsmodels(crosslsa, model, tmp_path):

@@ -1,24 +1,25 @@
 //! `crosslsa concepts` and `crosslsa eval concepts`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail, ensure};
 use crosslsa::concepts::{Contest, Files, Judgements, Method, Options, Problem, Weights};
 use crosslsa::files::dictionary;
 use crosslsa::{CorpusFiles, Input, Rank, Side, Spec};
 
 use crate::Shell;
 
-/// Rank the senses of one lexicon for each concept of another
+/// Link the concepts of a lexicon to the senses or words of another language
 #[derive(clap::Args)]
 #[command(
     after_help = "A lexicon is a WordNet directory, a WN-LMF file, an OMW tab file, or a table with the \
-columns id, words, gloss and examples.
+columns id, words, gloss and examples. With no TARGET, the concepts get words from the dictionary and the model.
 
 Examples:
   crosslsa concepts en-id.model en=wordnet/ id=senses.tsv --dictionary en-id.tsv --sheet review.tsv
   crosslsa concepts en-id.model en=wordnet/ id=senses.tsv --concept bank --explain
-  crosslsa concepts en-id.model en=wordnet/ id=senses.tsv --reviewed review.tsv --lmf id.xml"
+  crosslsa concepts en-id.model en=wordnet/ id=senses.tsv --reviewed review.tsv --lmf id.xml
+  crosslsa concepts en-id.model en=wordnet/ --dictionary en-id.tsv --min-score 0.7 --ili ili.tab --lmf id.xml"
 )]
 pub struct Args {
     #[command(flatten)]
@@ -47,6 +48,9 @@ pub struct Args {
     /// Write the links as a wordnet in WN-LMF
     #[arg(long, value_name = "FILE", help_heading = "Output")]
     lmf: Option<PathBuf>,
+    /// ILIs for that wordnet, where the source has none: a table of ILIs and the concepts' ids
+    #[arg(long, value_name = "FILE", requires = "lmf", help_heading = "Output")]
+    ili: Option<PathBuf>,
     /// The name of that wordnet
     #[arg(long, value_name = "TEXT", default_value_t = Files::default().name, help_heading = "Output")]
     name: String,
@@ -56,13 +60,25 @@ pub struct Args {
 }
 
 pub fn run(args: Args, shell: &Shell) -> Result<()> {
-    let Args { problem, method, only, explain, reviewed, keep_unreviewed, sheet, omw, lmf, name, licence } =
-        args;
+    let Args {
+        problem,
+        method,
+        only,
+        explain,
+        reviewed,
+        keep_unreviewed,
+        sheet,
+        omw,
+        lmf,
+        ili,
+        name,
+        licence,
+    } = args;
     let files = Files { sheet, omw, lmf, name, licence };
-    files.ensure_usable(&[problem.paths(), reviewed.clone()].concat())?;
+    files.ensure_usable(&[problem.paths(), reviewed.clone(), Vec::from_iter(ili.clone())].concat())?;
     let options = Options { method, only, explain, ..problem.options(shell) };
     let review = Judgements::open(&reviewed, &shell.engine.monitor)?;
-    problem.with(shell, |problem| {
+    problem.with(shell, ili.as_deref(), &review, |problem| {
         let mut mapping = shell.engine.concepts(problem, &options)?;
         if keep_unreviewed {
             mapping.amend(&review)?;
@@ -84,13 +100,17 @@ pub fn run(args: Args, shell: &Shell) -> Result<()> {
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   crosslsa eval concepts en-id.model en=wordnet/ id=senses.tsv --dictionary en-id.tsv --gold links.tsv
-  crosslsa eval concepts en-id.model en=wordnet/ id=senses.tsv --judgements ana.tsv --judgements budi.tsv")]
+  crosslsa eval concepts en-id.model en=wordnet/ id=senses.tsv --judgements ana.tsv --judgements budi.tsv
+  crosslsa eval concepts en-id.model en=wordnet/ --dictionary en-id.tsv --gold wn-data-ind.tab")]
 pub struct EvalArgs {
     #[command(flatten)]
     problem: ProblemFlags,
-    /// The right links, as source and target ids [default: the same id in both lexicons]
+    /// The right links, as source and target ids [default: the same id in both lexicons]; with no TARGET, a wordnet
     #[arg(long, value_name = "FILE")]
     gold: Option<PathBuf>,
+    /// Give the precision of hybrid's links above each score; the default with no TARGET
+    #[arg(long, requires = "gold", conflicts_with_all = ["judgements", "methods", "ranks", "evaluator"])]
+    precision: bool,
     /// Give Fleiss' kappa with the verdicts of this filled-in review sheet (repeatable)
     #[arg(long, alias = "judgments", value_name = "FILE", conflicts_with_all = ["gold", "evaluator"])]
     judgements: Vec<PathBuf>,
@@ -106,19 +126,45 @@ pub struct EvalArgs {
 }
 
 pub fn evaluate(args: EvalArgs, shell: &Shell) -> Result<()> {
-    let EvalArgs { problem, gold, judgements: sheets, methods, ranks, evaluator } = args;
-    let (engine, options, contest) = (&shell.engine, problem.options(shell), Contest { methods, ranks });
-    let evaluator = evaluator.map_or_else(|| format!("concepts:depth={}", options.top).parse(), Ok)?;
-    let origin = gold.as_ref().unwrap_or(&problem.target.path).display();
-    let gold = gold.as_ref().map(|path| dictionary::read(path, &engine.monitor)).transpose()?;
+    let EvalArgs { problem: flags, gold, precision, judgements: sheets, methods, ranks, evaluator } = args;
+    let (engine, options, contest) = (&shell.engine, flags.options(shell), Contest { methods, ranks });
     let judgements = Judgements::open(&sheets, &engine.monitor)?;
-    problem.with(shell, |problem| {
-        shell.print(&if sheets.is_empty() {
-            let accuracy = engine.eval_concepts(problem, gold.as_deref(), &options, &contest, &evaluator);
-            accuracy.with_context(|| format!("scoring against {origin}"))?.table()
-        } else {
-            engine.agreement(problem, &judgements, &options, &contest)?.table()
-        })
+    flags.with(shell, None, &judgements, |problem| {
+        let read = |path: &PathBuf| dictionary::read(path, &engine.monitor);
+        let every_link = |method| {
+            let min_score = options.min_score.or(Some(0.0));
+            engine.concepts(problem, &Options { method, min_score, ..options.clone() })
+        };
+        let table = match (&flags.target, &gold) {
+            _ if !sheets.is_empty() => engine.agreement(problem, &judgements, &options, &contest)?.table(),
+            (None, None) => {
+                bail!("there is nothing to score against; give a wordnet of the words' language as --gold")
+            }
+            (None, Some(path)) => {
+                ensure!(
+                    contest.methods.len() < 2 && contest.ranks.is_empty() && evaluator.is_none(),
+                    "with no TARGET, one --method is scored, with no --rank or --evaluator"
+                );
+                let wordnet = engine
+                    .lexicon(&Side { language: problem.target.language.clone(), path: path.clone() })?;
+                every_link(contest.methods.first().copied().unwrap_or_default())?
+                    .precision_by_words(&wordnet)?
+                    .table()
+            }
+            (Some(_), Some(path)) if precision => {
+                every_link(Method::Hybrid)?.precision(&read(path)?)?.table()
+            }
+            (Some(target), _) => {
+                let evaluator =
+                    evaluator.map_or_else(|| format!("concepts:depth={}", options.top).parse(), Ok)?;
+                let links = gold.as_ref().map(read).transpose()?;
+                let accuracy =
+                    engine.eval_concepts(problem, links.as_deref(), &options, &contest, &evaluator);
+                let origin = gold.as_ref().unwrap_or(&target.path).display();
+                accuracy.with_context(|| format!("scoring against {origin}"))?.table()
+            }
+        };
+        shell.print(&table)
     })
 }
 
@@ -129,17 +175,23 @@ struct ProblemFlags {
     model: PathBuf,
     /// The concepts, as LANG=LEXICON
     source: Side,
-    /// The senses, as LANG=LEXICON
-    target: Side,
+    /// The senses, as LANG=LEXICON [default: the words that translate the concepts' own]
+    target: Option<Side>,
+    /// With no TARGET, the language of the words [default: the model's first other one]
+    #[arg(long, value_name = "LANG", conflicts_with = "target")]
+    to: Option<String>,
     /// Suggest the senses of these translations of a concept's words [default: the model suggests]
     #[arg(long, value_name = "FILE")]
     dictionary: Option<PathBuf>,
     /// Let the model suggest senses where the dictionary has none
-    #[arg(long, requires = "dictionary")]
+    #[arg(long, requires = "dictionary", requires = "target")]
     widen: bool,
     /// Senses for each concept
     #[arg(long, value_name = "N", default_value_t = Options::default().top)]
     top: usize,
+    /// Leave out the links that score less; hybrid's score is a probability [default: none, or 0.5 with no TARGET]
+    #[arg(long, value_name = "SCORE")]
+    min_score: Option<f32>,
     /// The shares of words, gloss and examples [default: 30/60/10, or 60/30/10 for lsa and freq]
     #[arg(long, value_name = "W/G/E")]
     weights: Option<Weights>,
@@ -159,6 +211,7 @@ impl ProblemFlags {
         Options {
             weights: self.weights,
             top: self.top,
+            min_score: self.min_score,
             hubness: self.hubness,
             widen: self.widen,
             seed: shell.flags.seed,
@@ -171,17 +224,32 @@ impl ProblemFlags {
     }
 
     fn paths(&self) -> Vec<PathBuf> {
-        let named = [&self.model, &self.source.path, &self.target.path].into_iter().chain(&self.dictionary);
+        let named = [&self.model, &self.source.path].into_iter().chain(&self.dictionary);
+        let named = named.chain(self.target.as_ref().map(|target| &target.path));
         named.cloned().chain(self.corpus().paths()).collect()
     }
 
-    /// Reads all of the problem, and lends it to `work`.
-    fn with(&self, shell: &Shell, work: impl FnOnce(&Problem) -> Result<()>) -> Result<()> {
+    /// Reads all of the problem, and lends it to `work`. A list of words also has those that `review` names.
+    fn with(
+        &self,
+        shell: &Shell,
+        ili: Option<&Path>,
+        review: &Judgements,
+        work: impl FnOnce(&Problem) -> Result<()>,
+    ) -> Result<()> {
         let engine = &shell.engine;
         let space = engine.load(&self.model)?;
-        let (source, target) = (engine.lexicon(&self.source)?, engine.lexicon(&self.target)?);
+        let mut source = engine.lexicon(&self.source)?;
+        if let Some(path) = ili {
+            source.add_ili(path, &engine.monitor)?;
+        }
         let dictionary =
             self.dictionary.as_ref().map(|path| dictionary::read(path, &engine.monitor)).transpose()?;
+        let mut target = match &self.target {
+            Some(side) => engine.lexicon(side)?,
+            None => engine.word_list(&space, &source, self.to.as_deref(), dictionary.as_deref())?,
+        };
+        target.add_reviewed(review);
         let languages = space.features.sides.iter().map(|side| side.language.tag.clone()).collect();
         let corpus =
             (!self.corpus.is_empty()).then(|| engine.open(&CorpusFiles { languages, ..self.corpus() }));

@@ -13,11 +13,18 @@
 //! let space = engine.train(demo::sentences(), &train::defaults())?;
 //! let mapping = engine.concepts(&Problem::new(&space, &source, &target), &Options::default())?;
 //! assert_eq!(mapping.run().links[0].target, "i2");
+//!
+//! // With no lexicon in the target language, the senses are the words that translate the concepts' own.
+//! let words = engine.word_list(&space, &source, Some("id"), None)?;
+//! let options = Options { min_score: Some(0.1), ..Options::default() };
+//! let mapping = engine.concepts(&Problem::new(&space, &source, &words), &options)?;
+//! assert_eq!(mapping.run().links[0].target, "sungai");
 //! # Ok::<(), crosslsa::Error>(())
 //! ```
 
 use crosslsa_core::{Link, Result, Spec};
 use crosslsa_corpus::Side;
+use crosslsa_space::Space;
 pub use crosslsa_tasks::concepts::*;
 
 use crate::Engine;
@@ -26,6 +33,19 @@ impl Engine {
     /// Reads a WordNet directory, a WN-LMF file, an OMW tab file or a table.
     pub fn lexicon(&self, side: &Side) -> Result<Lexicon> {
         self.context().lexicon(side)
+    }
+
+    /// The words of `language` that `dictionary` or the model has as translations. As the target of a
+    /// [`Problem`], they make it one of finding the words for each concept of `source`.
+    /// By default the language is the model's first other than that of `source`.
+    pub fn word_list(
+        &self,
+        space: &Space,
+        source: &Lexicon,
+        language: Option<&str>,
+        dictionary: Option<&[Link]>,
+    ) -> Result<Lexicon> {
+        self.context().word_list(space, source, language, dictionary)
     }
 
     /// Ranks senses of the target for each concept of the source.

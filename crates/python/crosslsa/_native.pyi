@@ -97,13 +97,23 @@ class _Words(_Train, total=False):
 @type_check_only
 class _Concepts(_Job, total=False):
     dictionary: _Path | Sequence[Sequence[str]] | None
+    to: str | None
     top: int | None
+    min_score: float | None
     method: str | None
     weights: str | None
     hubness: float | None
     widen: bool | None
     only: str | Iterable[str] | None
     explain: bool | None
+    reviewed: _Path | Iterable[_Path] | None
+    keep_unreviewed: bool | None
+    sheet: _Path | None
+    omw: _Path | None
+    lmf: _Path | None
+    ili: _Path | None
+    name: str | None
+    licence: str | None
     seed: int | None
 
 @type_check_only
@@ -215,7 +225,9 @@ def load_plugin(path: _Path) -> None: ...
 def words(corpus: _Corpus | Model, **options: Unpack[_Words]) -> _Columns: ...
 def glossary(corpus: _Corpus, **options: Unpack[_Glossary]) -> _Columns: ...
 def links(corpus: _Corpus, **options: Unpack[_Links]) -> _Columns: ...
-def concepts(model: Model, source: _Lexicon, target: _Lexicon, **options: Unpack[_Concepts]) -> _Columns: ...
+def concepts(
+    model: Model, source: _Lexicon, target: _Lexicon | None = None, **options: Unpack[_Concepts]
+) -> _Columns: ...
 def search(model: Model, queries: _Side, documents: _Side, **options: Unpack[_Search]) -> _Columns: ...
 def pair(source: _Side, target: _Side, **options: Unpack[_Pair]) -> _Columns: ...
 def align(corpus: _Corpus, **options: Unpack[_Align]) -> _Columns: ...

@@ -2,8 +2,9 @@
 
 use std::path::PathBuf;
 
-use crosslsa::concepts::{Lexicon, Problem, Sense};
+use crosslsa::concepts::{Files, Judgements, Lexicon, Problem, Sense, part_of_speech};
 use crosslsa::{Engine, Link, Result, Side, files};
+use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyMapping};
 
@@ -12,20 +13,23 @@ use crate::options::Options;
 use crate::table::columns;
 use crate::text::{is_gap, language_and_source};
 
-/// Ranks the senses of `target` for each concept of `source`.
+/// Ranks the senses of `target` for each concept of `source`. With no `target`, it ranks the words that
+/// translate the concepts' own, in the language `to`.
 ///
-/// Each is `(language, path)` or `(language, records)`. A record is a mapping with `id`, `words`, `gloss` and
-/// `examples`; several words or examples are a list, or one string with `|` between them.
+/// Each is `(language, path)` or `(language, records)`. A record is a mapping with `id`, `words`, and any of
+/// `gloss`, `examples`, `pos`, `ili` and `relations`; several words, examples or relations are a list, or one
+/// string with `|` between them.
 ///
-/// Options: `dictionary` (a path, or a list of word pairs), `top`, `method`, `weights`, `hubness`,
-/// `widen`, `only`, `explain`, `seed` and `threads`.
+/// Options: `dictionary` (a path, or a list of word pairs), `to`, `top`, `min_score`, `method`, `weights`,
+/// `hubness`, `widen`, `only`, `explain`, `seed` and `threads`; `reviewed` and `keep_unreviewed`; and for the files
+/// that it writes, `sheet`, `omw`, `lmf`, `ili`, `name` and `licence`.
 #[pyfunction]
-#[pyo3(signature = (model, source, target, **options))]
+#[pyo3(signature = (model, source, target=None, **options))]
 pub fn concepts<'py>(
     py: Python<'py>,
     model: &Model,
     source: Senses,
-    target: Senses,
+    target: Option<Senses>,
     options: Option<&Bound<PyDict>>,
 ) -> PyResult<Bound<'py, PyDict>> {
     use crosslsa::concepts;
@@ -35,6 +39,7 @@ pub fn concepts<'py>(
         method: options.parse("method")?.unwrap_or(usual.method),
         weights: options.parse("weights")?,
         top: options.take("top")?.unwrap_or(usual.top),
+        min_score: options.take("min_score")?,
         hubness: options.take("hubness")?.unwrap_or(usual.hubness),
         widen: options.take("widen")?.unwrap_or(usual.widen),
         only: options.several("only")?.unwrap_or(usual.only),
@@ -42,12 +47,46 @@ pub fn concepts<'py>(
         seed: options.take("seed")?.unwrap_or(usual.seed),
     };
     let dictionary: Option<Dictionary> = options.take("dictionary")?;
+    let language: Option<String> = options.take("to")?;
+    let ili: Option<PathBuf> = options.take("ili")?;
+    let reviewed = options.several("reviewed")?.unwrap_or_default();
+    let keep_unreviewed = options.take("keep_unreviewed")?.unwrap_or(false);
+    let files = Files {
+        sheet: options.take("sheet")?,
+        omw: options.take("omw")?,
+        lmf: options.take("lmf")?,
+        name: options.take("name")?.unwrap_or(Files::default().name),
+        licence: options.take("licence")?.unwrap_or(Files::default().licence),
+    };
+    let mut inputs = Vec::from_iter(reviewed.iter().map(PathBuf::from).chain(ili.clone()));
+    inputs.extend(target.iter().chain([&source]).filter_map(Senses::path));
+    if let Some(Dictionary::File(path)) = &dictionary {
+        inputs.push(path.clone());
+    }
+
     let table = options.finish()?.run(py, |engine| {
-        let (source, target) = (source.open(engine)?, target.open(engine)?);
+        files.ensure_usable(&inputs)?;
+        let review = Judgements::open(&reviewed, &engine.monitor)?;
+        let mut source = source.open(engine)?;
+        if let Some(path) = &ili {
+            source.add_ili(path, &engine.monitor)?;
+        }
         let dictionary = dictionary.map(|dictionary| dictionary.open(engine)).transpose()?;
-        let problem =
-            Problem { dictionary: dictionary.as_deref(), ..Problem::new(&model.0, &source, &target) };
-        Ok(engine.concepts(&problem, &how)?.table())
+        let dictionary = dictionary.as_deref();
+        let mut target = match target {
+            Some(target) => target.open(engine)?,
+            None => engine.word_list(&model.0, &source, language.as_deref(), dictionary)?,
+        };
+        target.add_reviewed(&review);
+        let mut mapping =
+            engine.concepts(&Problem { dictionary, ..Problem::new(&model.0, &source, &target) }, &how)?;
+        if keep_unreviewed {
+            mapping.amend(&review)?;
+        } else if !reviewed.is_empty() {
+            mapping.review(&review)?;
+        }
+        mapping.write(&files)?;
+        Ok(mapping.table())
     })?;
     columns(py, &table)
 }
@@ -58,6 +97,13 @@ pub enum Senses {
 }
 
 impl Senses {
+    fn path(&self) -> Option<PathBuf> {
+        match self {
+            Self::File(side) => Some(side.path.clone()),
+            Self::Memory(..) => None,
+        }
+    }
+
     fn open(self, engine: &Engine) -> Result<Lexicon> {
         match self {
             Self::File(side) => engine.lexicon(&side),
@@ -93,11 +139,16 @@ fn sense(record: &Bound<PyMapping>) -> PyResult<Sense> {
             Err(_) => value.extract(),
         }
     };
+    let bare = Sense::new(record.get_item("id")?.str()?.to_str()?);
+    let relations: Result<_> = texts("relations")?.iter().map(|relation| relation.parse()).collect();
     Ok(Sense {
         words: texts("words")?,
         gloss: texts("gloss")?.join("; "),
         examples: texts("examples")?,
-        ..Sense::new(record.get_item("id")?.str()?.to_str()?)
+        ili: texts("ili")?.pop(),
+        relations: relations.map_err(|cause| PyValueError::new_err(cause.to_string()))?,
+        part_of_speech: texts("pos")?.pop().and_then(|name| part_of_speech(&name)).or(bare.part_of_speech),
+        ..bare
     })
 }
 

@@ -117,6 +117,23 @@ def test_concepts(model, model_file):
     assert crosslsa.concepts(model, *lists, dictionary=pairs) == found
 
 
+def test_a_wordnet_from_a_dictionary(model, model_file, tmp_path):
+    source, dictionary = DEMO / "senses-en.tsv", DEMO / "dictionary.tsv"
+    found = crosslsa.concepts(model, ("en", source), dictionary=dictionary, min_score=0.2)
+    flags = ["--dictionary", dictionary, "--min-score", "0.2"]
+    assert records(found) == command("concepts", model_file, f"en={source}", *flags) != []
+
+    synsets = [
+        {"id": "river", "words": "river", "pos": "noun", "ili": "i2", "relations": ["hypernym water"]},
+        {"id": "water", "words": "water", "pos": "noun"},
+    ]
+    votes, lmf = tmp_path / "votes.csv", tmp_path / "out.xml"
+    votes.write_text("source,target,verdict\nriver,bengawan,yes\nwater,air,yes\n")
+    found = crosslsa.concepts(model, ("en", synsets), reviewed=votes, lmf=lmf, name="x")
+    assert found["target"] == ["bengawan", "air"]
+    assert 'ili="i2" partOfSpeech="n"' in lmf.read_text() and '"hypernym" target="x-water"' in lmf.read_text()
+
+
 def test_identify():
     found = crosslsa.identify(*TEXTS.items())
     assert records(found) == command("identify", *SIDES)

@@ -2,7 +2,7 @@
 
 use std::io::Cursor;
 
-use crosslsa::concepts::{Lexicon, Sense};
+use crosslsa::concepts::{Lexicon, Relation, Sense};
 use crosslsa::{Engine, Monitor, Result, Source};
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
@@ -50,12 +50,45 @@ fn sense(id: &str, words: &[&str], gloss: &str, examples: &[&str]) -> Sense {
 #[test]
 fn a_database_record_gives_words_a_definition_and_examples() {
     let expected = [
-        sense("00000031-n", &["Tom cat", "puss"], "a pet; often furry", &["it purrs; it naps"]),
+        Sense {
+            relations: vec!["hypernym 00000090-n".parse().unwrap()],
+            ..sense("00000031-n", &["Tom cat", "puss"], "a pet; often furry", &["it purrs; it naps"])
+        },
         sense("00001234-a", &["warm", "snug"], "as in \"warm up\"", &["a warm bed", "so snug"]),
     ];
     assert_eq!(read(DATA).unwrap(), expected);
     let words: String = (0..16).map(|word| format!("w{word} 0 ")).collect();
     assert_eq!(read(format!("00000001 03 n 10 {words}000 | many")).unwrap()[0].words.len(), 16);
+}
+
+#[test]
+fn relations_and_attested_senses_are_the_same_in_a_database_and_in_lmf() {
+    let sandbox = Sandbox::with_demo();
+    let data = "00000001 05 n 02 Puss 0 cat 0 002 @ 00000002 n 0000 + 00000002 n 0101 | a pet\n\
+                00000002 05 n 01 cat 0 000 | a feline\n";
+    let index = "cat n 2 1 @ 2 0 00000001 00000002\npuss n 1 2 @ + 1 1 00000001\n";
+    let xml = "<LexicalResource><Lexicon language='id'>
+        <LexicalEntry><Lemma writtenForm='Puss'/><Sense id='p' synset='00000001-n'>
+          <SenseRelation relType='derivation' target='c'/><Count>3</Count></Sense></LexicalEntry>
+        <LexicalEntry><Lemma writtenForm='cat'/><Sense synset='00000001-n'><Count>0</Count></Sense>
+          <Sense id='c' synset='00000002-n'/></LexicalEntry>
+        <Synset id='00000001-n'><Definition>a pet</Definition>
+          <SynsetRelation relType='hypernym' target='omw-00000002-n'/></Synset>
+        <Synset id='00000002-n'><Definition>a feline</Definition></Synset></Lexicon></LexicalResource>";
+    sandbox.write("dict/data.noun", data).write("dict/index.noun", index);
+    let side = format!("id={}", sandbox.path("dict").display()).parse().unwrap();
+    let senses = Engine::default().lexicon(&side).unwrap().senses;
+    let relation = |kind: &'static str, is_lexical| Relation {
+        kind: kind.into(),
+        target: "00000002-n".into(),
+        is_lexical,
+    };
+    assert_eq!(senses[0].relations, [relation("hypernym", false), relation("derivation", true)]);
+    assert_eq!(senses[0].attested, ["Puss"]);
+    assert_eq!(read(xml).unwrap(), senses);
+
+    sandbox.write("dict/index.noun", "cat n 9 0 00000001\n");
+    assert!(Engine::default().lexicon(&side).unwrap_err().to_string().contains("index.noun, line 1"));
 }
 
 #[test]
@@ -80,6 +113,7 @@ fn faults_name_their_line() {
     fails(DATA.repeat(2), "`00000031-n` is used twice");
     fails(XML.replace("id-ID", "fr"), "no id lexicon, only en, fr");
     fails(XML[..300].to_owned(), "lexicon, line");
+    fails("id\twords\trelations\na\tb\tparent c\n".to_owned(), "line 2: `parent c` is no relation");
     fails("id\twords\n".to_owned(), "no sense");
 }
 

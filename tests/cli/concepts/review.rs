@@ -52,3 +52,35 @@ fn a_partial_review_publishes_only_what_it_accepts() {
     let rows = sandbox.rows(&format!("{command} --keep-unreviewed"));
     assert!(published() == 15 && !column(&rows, "source").contains(&"bank.n.2"));
 }
+
+#[test]
+fn the_sheet_starts_with_the_surest_links_and_survives_a_spreadsheet() {
+    let sandbox = trained("--rank 100");
+    let concepts =
+        "007\tmonth\tfour weeks of a year\nlost\tsea\tsalt water\n3-4\triver\twater that flows to the sea\n";
+    let senses = "1.10\tbulan\tsatelit à la bumi\nmar.1\tsungai\tair yang mengalir ke laut\n";
+    for (name, rows) in [("en.tsv", concepts), ("id.tsv", senses)] {
+        sandbox.write(name, format!("id\twords\tgloss\n{rows}"));
+    }
+    let command = format!("concepts {LEXICONS} --dictionary dictionary");
+    for _ in 0..2 {
+        sandbox.rows(&format!("{command} --sheet sheet"));
+    }
+    let sheet = String::from_utf8(sandbox.read("sheet")).unwrap();
+    let mut rows =
+        Vec::from_iter(sheet.lines().map(|line| Vec::from_iter(line.split('\t').map(String::from))));
+    let ids = Vec::from_iter(rows.iter().map(|row| [&*row[0], &*row[5]]));
+    assert_eq!(ids, [["\u{feff}source", "target"], ["'3-4", "'mar.1"], ["'007", "'1.10"]]);
+
+    // As a German Excel saves it, with the rows sorted anew.
+    rows.swap(1, 2);
+    for row in &mut rows[1..] {
+        (row[7], row[8]) = (row[7].replace('.', ","), "TRUE".into());
+    }
+    sandbox.write("saved.csv", String::from_iter(rows.iter().map(|row| row.join(";") + "\r\n")));
+    let rows = sandbox.rows(&format!("{command} --reviewed saved.csv"));
+    assert_eq!(
+        (column(&rows, "source"), column(&rows, "target")),
+        (vec!["007", "3-4"], vec!["1.10", "mar.1"])
+    );
+}

@@ -6,7 +6,7 @@ use crosslsa_core::{Error, Evaluator, Link, Rank, Result, Scores, Spec, Table};
 use crosslsa_corpus::Skipped;
 use crosslsa_eval::concepts::{Item, System};
 
-use super::mapper::Scorer;
+use super::mapper::{Mapper, Scorer};
 use super::{Agreement, Judgements, Lexicon, Mapping, Method, Options, Problem, canonical_id};
 use crate::Context;
 
@@ -137,7 +137,8 @@ impl Context<'_> {
         source.ensure_same_build(pairs.iter().map(|pair| pair.0), origin)?;
         target.ensure_same_build(pairs.iter().map(|pair| pair.1), origin)?;
         let asked: HashSet<&str> = pairs.iter().map(|pair| pair.0).collect();
-        let concepts: Vec<_> = source.senses.iter().filter(|concept| asked.contains(&*concept.id)).collect();
+        let concepts =
+            Vec::from_iter((0..source.senses.len()).filter(|&at| asked.contains(&*source.senses[at].id)));
         if concepts.is_empty() {
             return Err(Error::in_file(
                 &source.origin,
@@ -145,10 +146,10 @@ impl Context<'_> {
             ));
         }
         let words = self.word_pipeline(space)?;
-        let (mapper, suggestions) = problem.suggest(&words, &concepts, options)?;
+        let mapper = Mapper::new(problem, &words, options)?;
         let run = |scorer: Scorer<'_>| {
-            let outcomes = mapper.rank(&suggestions, scorer, options.weights, options.top)?;
-            Ok(Mapping::new(problem, concepts.clone(), outcomes).run())
+            let outcomes = mapper.rank(&concepts, scorer, options)?;
+            Ok(Mapping::new(problem, &concepts, outcomes).run())
         };
 
         let possible = Method::ALL.into_iter().filter(|&method| method != Method::Freq || matrix.is_some());
@@ -164,7 +165,7 @@ impl Context<'_> {
                 let seeds = 0..if method == Method::Random { RANDOM_RUNS } else { 1 };
                 let runs = seeds.map(|step| {
                     let seed = options.seed.wrapping_add(step);
-                    run(problem.scorer(&Options { method, seed, ..options.clone() })?)
+                    run(Scorer::new(problem, &Options { method, seed, ..options.clone() })?)
                 });
                 systems.push(System { name: method.to_string(), runs: runs.collect::<Result<_>>()? });
             }

@@ -79,9 +79,9 @@ impl Mapping<'_> {
     /// Writes `files`: all of them, or none.
     pub fn write(&self, files: &Files) -> Result<()> {
         files.ensure_usable(&[])?;
-        let synsets = self.concepts.iter().zip(&self.outcomes).filter_map(|(&concept, outcome)| {
-            Some((concept, outcome.as_ref().ok()?.iter().map(|&hit| (self.sense(hit), hit.score)).collect()))
-        });
+        let synsets = self
+            .mapped()
+            .map(|(concept, hits)| (concept, hits.iter().map(|&hit| (self.sense(hit), hit.score)).collect()));
         let wordnet = Wordnet {
             name: &files.name,
             licence: &files.licence,

@@ -1,66 +1,51 @@
 //! Two lexicons in one space: suggestions, and their ranking by each method.
 
 use crosslsa_align::lexicon::Glossary;
-use crosslsa_core::{Link, Monitor, Result};
-use crosslsa_index::hubness;
-use crosslsa_index::ranking::{Comparison, Effort, best};
+use crosslsa_core::{Error, Monitor, Result, Sparse};
+use crosslsa_corpus::Skipped;
+use crosslsa_corpus::lexicon::Lexicon;
+use crosslsa_index::ranking::{Predictor, best, likeness};
 use crosslsa_kernels::{Hit, seeded};
 use crosslsa_space::{Pipeline, Space, Weighted};
 use rand::RngExt;
 use rayon::prelude::*;
 
-use super::Weights;
 use super::context::{self, Vectors};
-use super::crowds::thin;
-use super::suggestions::{Senses, lemmas};
-use crate::comparison::{Folding, Wording, given_pairs, glossaries};
-
-/// How many senses the model suggests for being near a concept as a whole.
-const NEAREST: usize = 20;
-
-/// They are sought among all pairs of two whole lexicons, and only have to be candidates.
-const EFFORT: Effort = Effort { dimensions: 96, grams: 24 };
-
-/// What is left of a hybrid score when the parts of speech differ.
-const OTHER_PART_OF_SPEECH: f32 = 0.5;
-
-/// One meaning, in either lexicon.
-#[derive(Clone, Copy, Debug)]
-pub struct Concept<'a> {
-    /// The words that convey it.
-    pub words: &'a [String],
-    /// Its definition.
-    pub gloss: &'a str,
-    /// Sentences that use it.
-    pub examples: &'a [String],
-    /// Its part of speech, if the lexicon gives one.
-    pub part_of_speech: Option<char>,
-}
-
-/// The concepts of one lexicon.
-pub struct Concepts<'a> {
-    /// Their language.
-    pub language: &'a str,
-    /// Where they come from, for messages.
-    pub origin: &'a str,
-    /// The concepts, which results refer to by index.
-    pub all: Vec<Concept<'a>>,
-}
+use super::hybrid::Hybrid;
+use super::members::{Dictionaries, Member, probability};
+use super::suggestions::{self, Origin};
+use super::texts::Texts;
+use super::translations::{MOST_GIVEN, learnt};
+use super::{Method, Options, Problem, Weights};
+use crate::comparison::{given_pairs, glossaries};
 
 /// A [`Method`](super::Method) with what it needs.
 #[derive(Clone, Copy)]
 pub enum Scorer<'a> {
-    /// In the mapper's own space, with this correction for the senses that suit other concepts.
-    Hybrid {
-        /// See [`Options::hubness`](super::Options::hubness).
-        hubness: f32,
-    },
+    /// In the mapper's own space.
+    Hybrid,
     /// In this space, which may be the mapper's at a lower rank.
     Lsa(&'a Space),
     /// In this matrix, whose sides are those of the mapper's space.
     Freq(&'a Weighted),
     /// From this seed.
     Random(u64),
+}
+
+impl<'a> Scorer<'a> {
+    /// The method of `options`, for `problem`.
+    pub fn new(problem: &Problem<'a>, options: &Options) -> Result<Self> {
+        Ok(match options.method {
+            Method::Hybrid => Self::Hybrid,
+            Method::Lsa => Self::Lsa(problem.space),
+            Method::Random => Self::Random(options.seed),
+            Method::Freq => Self::Freq(problem.matrix.ok_or_else(|| {
+                Error::invalid(
+                    "the method `freq` needs the corpus that the model was trained on; give it with the option `corpus`",
+                )
+            })?),
+        })
+    }
 }
 
 /// Why a concept has no link.
@@ -70,6 +55,8 @@ pub enum Unmapped {
     NoKnownWord,
     /// No sense was suggested that the model knows a word of.
     NoSuggestion,
+    /// No sense reaches [`Options::min_score`].
+    LowScore,
     /// Its judges accepted none of its senses.
     Rejected,
 }
@@ -80,6 +67,7 @@ impl Unmapped {
         match self {
             Self::NoKnownWord => "no known word",
             Self::NoSuggestion => "no suggestion",
+            Self::LowScore => "only low scores",
             Self::Rejected => "rejected in review",
         }
     }
@@ -88,101 +76,76 @@ impl Unmapped {
 /// The senses of one concept, the best first, or why it has none.
 pub type Outcome = Result<Vec<Hit>, Unmapped>;
 
-/// A source and a target lexicon, cut into words. Arrays of two hold the source's part, then the target's.
+/// A source and a target lexicon, with the senses that are suggested for each concept. Arrays of two hold
+/// the source's part, then the target's.
 pub struct Mapper<'a> {
+    pub texts: [Texts<'a>; 2],
     space: &'a Space,
     monitor: &'a Monitor,
-    concepts: [Concepts<'a>; 2],
-    sides: [usize; 2],
-    /// Three for each concept: its words, gloss and examples.
-    texts: [Vec<String>; 2],
-    wordings: [Wording; 2],
-    lemmas: Vec<Vec<String>>,
-    senses: Senses,
     /// The given dictionary, normalised.
     given: Vec<[String; 2]>,
+    members: Vec<Vec<Member>>,
+    /// There is none for a target that is a list of words, which has no glosses to compare.
+    likeness: Option<[Sparse; 2]>,
+    suggestions: Vec<Vec<u32>>,
 }
 
 impl<'a> Mapper<'a> {
-    /// `words` cuts text as the dictionary of `space` was cut. `dictionary` runs from source to target.
-    pub fn new(
-        space: &'a Space,
-        words: &'a Pipeline,
-        concepts: [Concepts<'a>; 2],
-        dictionary: &[Link],
-    ) -> Result<Self> {
-        let [source, target] = &concepts;
-        let sides = [space.features.side(source.language)?, space.features.side(target.language)?];
-        let parts =
-            |concept: &Concept| [concept.words.join("\n"), concept.gloss.into(), concept.examples.join("\n")];
-        let texts = [source, target].map(|concepts| Vec::from_iter(concepts.all.iter().flat_map(parts)));
-        let wordings = [
-            Wording::new(space, words, sides[0], &texts[0], source.origin)?,
-            Wording::new(space, words, sides[1], &texts[1], target.origin)?,
-        ];
-        let given = given_pairs(words, [source.language, target.language], dictionary)?;
-        let lemmas = |concepts: &Concepts| {
-            lemmas(
-                words,
-                concepts.language,
-                &Vec::from_iter(concepts.all.iter().map(|concept| concept.words)),
-            )
-        };
-        let senses = Senses::new(lemmas(target)?);
-        let lemmas = lemmas(source)?;
-        Ok(Self { space, monitor: &words.monitor, concepts, sides, texts, wordings, lemmas, senses, given })
-    }
-
-    /// For each concept, the senses of the words that the given dictionary has for its words.
-    pub fn suggested_by_dictionary(&self) -> Vec<Vec<u32>> {
-        let [glossary, _] = &self.glossaries();
-        let suggest =
-            |words: &Vec<String>| self.senses.of(words.iter().flat_map(|word| glossary.given(word)));
-        self.lemmas.par_iter().map(suggest).collect()
-    }
-
-    /// Fills each empty list of `suggestions` from the model: with the senses of the concept's words as
-    /// they are and as it would translate them, and with the senses that are nearest to all of it.
-    pub fn suggest_by_model(&self, suggestions: &mut [Vec<u32>]) -> Result<()> {
-        let wanting = |&concept: &u32| suggestions[concept as usize].is_empty();
-        let asked: Vec<u32> = (0..suggestions.len() as u32).filter(wanting).collect();
-        let comparison = self.comparison(&Weights::GLOSS);
-        let nearest = comparison.shortlist(&asked, NEAREST, EFFORT)?;
-        let [glossary, _] = &self.glossaries();
-        for (concept, hits) in asked.into_iter().zip(nearest) {
-            let words = self.lemmas[concept as usize].iter().map(String::as_str);
-            let learnt = words.clone().flat_map(|word| glossary.learnt(word)).map(|(word, _)| word);
-            let mut senses = self.senses.of(words.chain(learnt));
-            senses.extend(hits.iter().map(|hit| hit.index));
-            senses.sort_unstable();
-            senses.dedup();
-            suggestions[concept as usize] = senses;
+    /// `words` cuts text as the dictionary of the problem's space was cut.
+    pub fn new(problem: &Problem<'a>, words: &'a Pipeline, options: &Options) -> Result<Self> {
+        options.check()?;
+        problem.check_direction()?;
+        let Problem { space, source, target, dictionary, .. } = *problem;
+        let monitor = &words.monitor;
+        let texts = [Texts::new(space, words, source)?, Texts::new(space, words, target)?];
+        let sides = texts.each_ref().map(|it| it.side);
+        let given = given_pairs(words, [&source.language, &target.language], dictionary.unwrap_or_default())?;
+        let glossaries = glossaries(space, sides, &given);
+        report_crowded_words(&texts[0], &glossaries[0], monitor);
+        let members = Dictionaries {
+            source,
+            neighbours: &texts[0].neighbours,
+            lemmas: texts.each_ref().map(|it| &it.lemmas),
+            glossaries: &glossaries,
+            learnt: learnt(space, sides),
         }
-        Ok(())
+        .members();
+
+        let (likeness, suggestions) = if target.is_word_list {
+            (None, suggestions::of_words(&texts, &members, dictionary.unwrap_or_default()))
+        } else {
+            let likeness =
+                likeness(texts.each_ref().map(|it| &it.wording.bags.vocabulary), &glossaries, monitor)?;
+            let origin =
+                if dictionary.is_none() || options.widen { Origin::Either } else { Origin::Dictionary };
+            let predictor = predictor(&texts, &likeness, 0, Weights::GLOSS);
+            let suggestions =
+                suggestions::of_senses(&texts, &members, &predictor, origin, options.top, monitor)?;
+            (Some(likeness), suggestions)
+        };
+        Ok(Self { texts, space, monitor, given, members, likeness, suggestions })
     }
 
-    /// The best `top` of each concept's `suggestions`. Without `weights`, each method has its own.
-    pub fn rank(
-        &self,
-        suggestions: &[Vec<u32>],
-        scorer: Scorer,
-        weights: Option<Weights>,
-        top: usize,
-    ) -> Result<Vec<Outcome>> {
-        let is_hybrid = matches!(scorer, Scorer::Hybrid { .. });
-        let weights = weights.unwrap_or(if is_hybrid { Weights::GLOSS } else { Weights::PAPER });
-        let known = [0, 1].map(|end| self.known(end, scorer, &weights));
-        let hits = |(senses, &is_known): (&Vec<u32>, &bool)| {
-            let usable = senses.iter().filter(|&&sense| is_known && known[1][sense as usize]);
-            usable.map(|&index| Hit { index, score: 0.0 }).collect()
+    /// The outcomes of the `asked` concepts, which ascend. None depends on which others are asked.
+    pub fn rank(&self, asked: &[usize], scorer: Scorer, options: &Options) -> Result<Vec<Outcome>> {
+        let is_hybrid = matches!(scorer, Scorer::Hybrid);
+        let weights = options.weights.unwrap_or(if is_hybrid { Weights::GLOSS } else { Weights::PAPER });
+        let known = self.known(scorer, &weights);
+        // In `hybrid`, all concepts compete for the senses.
+        let is_scored =
+            |concept: usize| known[0][concept] && (is_hybrid || asked.binary_search(&concept).is_ok());
+        let hits = |(concept, senses): (usize, &Vec<u32>)| {
+            let senses = if is_scored(concept) { &senses[..] } else { &[] };
+            senses
+                .iter()
+                .filter(|&&sense| known[1][sense as usize])
+                .map(|&index| Hit { index, score: 0.0 })
+                .collect()
         };
-        let mut lists: Vec<Vec<Hit>> = suggestions.iter().zip(&known[0]).map(hits).collect();
-        let items = self.items(&weights);
+        let mut lists: Vec<Vec<Hit>> = self.suggestions.par_iter().enumerate().map(hits).collect();
+        let items = self.texts.each_ref().map(|it| it.folding(&weights));
         match scorer {
-            Scorer::Hybrid { hubness } => {
-                thin(&mut lists, top, self.wordings.each_ref().map(|it| &it.bags), &self.glossaries()[0]);
-                self.score_hybrid(&weights, hubness, &mut lists)?;
-            }
+            Scorer::Hybrid => self.score_hybrid(weights, options.hubness, &mut lists)?,
             Scorer::Lsa(space) => context::score(Vectors::Latent(space), items, &mut lists, self.monitor)?,
             Scorer::Freq(matrix) => context::score(Vectors::Full(matrix), items, &mut lists, self.monitor)?,
             Scorer::Random(seed) => {
@@ -190,70 +153,76 @@ impl<'a> Mapper<'a> {
                 lists.iter_mut().flatten().for_each(|hit| hit.score = rng.random());
             }
         }
-        let outcome = |(hits, &is_known): (Vec<Hit>, &bool)| match hits[..] {
-            [] if is_known => Err(Unmapped::NoSuggestion),
-            [] => Err(Unmapped::NoKnownWord),
-            _ => Ok(best(&hits, top)),
+        let least = options.least_score(self.target().is_word_list && is_hybrid);
+        let outcome = |&concept: &usize| {
+            let mut hits = best(&lists[concept], options.top);
+            if hits.is_empty() {
+                return Err(if known[0][concept] { Unmapped::NoSuggestion } else { Unmapped::NoKnownWord });
+            }
+            hits.retain(|hit| hit.score >= least);
+            if hits.is_empty() { Err(Unmapped::LowScore) } else { Ok(hits) }
         };
-        Ok(lists.into_par_iter().zip(&known[0]).map(outcome).collect())
+        Ok(asked.par_iter().map(outcome).collect())
     }
 
-    /// The words that the space knows among the words, gloss and examples of a concept of the source
-    /// (`end` is 0) or target (1).
-    pub fn context(&self, end: usize, concept: usize) -> [Vec<&str>; 3] {
-        let wording = &self.wordings[end];
-        [0, 1, 2].map(|part| {
-            let words = wording.words(3 * concept + part).iter().map(|&word| word as usize);
-            words.filter(|&word| wording.known[word]).map(|word| wording.bags.vocabulary.term(word)).collect()
-        })
+    fn target(&self) -> &'a Lexicon {
+        self.texts[1].lexicon
     }
 
-    /// Whether `scorer` has anything to go on, for each concept at one `end`.
-    fn known(&self, end: usize, scorer: Scorer, weights: &Weights) -> Vec<bool> {
-        let wording = &self.wordings[end];
-        let glossary = &self.glossaries()[end];
-        let words: Vec<bool> = (wording.bags.vocabulary.iter().zip(&wording.known))
-            .map(|(word, &known)| known || matches!(scorer, Scorer::Hybrid { .. }) && glossary.knows(word))
-            .collect();
-        let concept = |concept: usize| {
-            let parts = (0..3).filter(|&part| weights.0[part] > 0.0);
-            parts.flat_map(|part| wording.words(3 * concept + part)).any(|&word| words[word as usize])
-        };
-        let by_chance = matches!(scorer, Scorer::Random(_));
-        (0..self.concepts[end].all.len()).map(|index| by_chance || concept(index)).collect()
+    /// Whether `scorer` has anything to go on, for each concept and for each sense.
+    fn known(&self, scorer: Scorer, weights: &Weights) -> [Vec<bool>; 2] {
+        let all = || self.texts.each_ref().map(|it| vec![true; it.lexicon.senses.len()]);
+        match scorer {
+            Scorer::Random(_) => all(),
+            Scorer::Hybrid if self.target().is_word_list => all(),
+            Scorer::Hybrid => {
+                let glossaries = glossaries(self.space, self.texts.each_ref().map(|it| it.side), &self.given);
+                [0, 1].map(|end| self.texts[end].known(weights, |word| glossaries[end].knows(word)))
+            }
+            Scorer::Lsa(_) | Scorer::Freq(_) => self.texts.each_ref().map(|it| it.known(weights, |_| false)),
+        }
     }
 
-    fn score_hybrid(&self, weights: &Weights, hubness: f32, lists: &mut [Vec<Hit>]) -> Result<()> {
-        hubness::check(hubness)?;
-        self.comparison(weights).score(lists)?;
-        let [source, target] = &self.concepts;
-        for (concept, hits) in source.all.iter().zip(&mut *lists) {
-            for hit in hits {
-                let parts = concept.part_of_speech.zip(target.all[hit.index as usize].part_of_speech);
-                if parts.is_some_and(|(own, other)| own != other) {
-                    hit.score = hit.score.min(hit.score * OTHER_PART_OF_SPEECH);
+    fn score_hybrid(&self, weights: Weights, hubness: f32, lists: &mut [Vec<Hit>]) -> Result<()> {
+        let Some(likeness) = &self.likeness else {
+            for (hits, members) in lists.iter_mut().zip(&self.members) {
+                for hit in hits {
+                    hit.score = probability(members, self.texts[1].lemmas.of(hit.index as usize));
                 }
             }
+            return Ok(());
+        };
+        let predictors = [0, 1].map(|end| predictor(&self.texts, likeness, end, weights));
+        Hybrid {
+            texts: &self.texts,
+            members: &self.members,
+            predictors,
+            shares: weights,
+            monitor: self.monitor,
         }
-        hubness::correct(lists, target.all.len(), hubness);
-        Ok(())
+        .score(lists, hubness)
     }
+}
 
-    fn glossaries(&self) -> [Glossary<'_>; 2] {
-        glossaries(self.space, self.sides, &self.given)
-    }
+/// What foretells the other lexicon from that at `end`.
+fn predictor<'a>(
+    texts: &'a [Texts; 2],
+    likeness: &'a [Sparse; 2],
+    end: usize,
+    weights: Weights,
+) -> Predictor<'a> {
+    Predictor::new(texts[end].entries(weights), texts[1 - end].entries(weights), &likeness[end])
+}
 
-    fn items<'b>(&'b self, weights: &'b Weights) -> [Folding<'b>; 2] {
-        [0, 1].map(|end| Folding {
-            space: self.space,
-            side: self.sides[end],
-            texts: &self.texts[end],
-            weights: &weights.0,
-        })
+fn report_crowded_words(source: &Texts, glossary: &Glossary, monitor: &Monitor) {
+    let mut crowded = Skipped::default();
+    for word in source.lemmas.vocabulary.iter().filter(|word| glossary.given(word).len() > MOST_GIVEN) {
+        crowded.add(word);
     }
-
-    fn comparison<'b>(&'b self, weights: &'b Weights) -> Comparison<'b> {
-        Comparison::latent(self.items(weights), self.monitor)
-            .with_spellings(self.wordings.each_ref().map(|it| &it.bags), &self.glossaries())
-    }
+    crowded.report(
+        monitor,
+        "the dictionary",
+        "word",
+        &format!("in part, with over {MOST_GIVEN} translations"),
+    );
 }

@@ -3,6 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use crosslsa_core::{Cell, Error, Link, Result, Run, Table, row};
+use crosslsa_corpus::lexicon::judgements::as_text;
 use crosslsa_kernels::Hit;
 
 use super::mapper::Mapper;
@@ -27,19 +28,19 @@ pub struct Mapping<'a> {
 type Line = (usize, Result<(usize, Hit), Unmapped>);
 
 impl<'a> Mapping<'a> {
-    pub(super) fn new(problem: &Problem<'a>, concepts: Vec<&'a Sense>, outcomes: Vec<Outcome>) -> Self {
+    pub(super) fn new(problem: &Problem<'a>, asked: &[usize], outcomes: Vec<Outcome>) -> Self {
+        let concepts = asked.iter().map(|&place| &problem.source.senses[place]).collect();
         Self { source: problem.source, target: problem.target, concepts, outcomes, contexts: None }
     }
 
     /// Records the context sets, in the notation of the paper's Table 4.
-    pub(super) fn explain(&mut self, mapper: &Mapper) {
-        let sets = |end, index| {
-            mapper.context(end, index).map(|words| format!("{{{}}}", words.join(", "))).join(" ")
+    pub(super) fn explain(&mut self, mapper: &Mapper, asked: &[usize]) {
+        let sets = |end: usize, index| {
+            mapper.texts[end].context(index).map(|words| format!("{{{}}}", words.join(", "))).join(" ")
         };
         let senses =
             self.outcomes.iter().flatten().flatten().map(|hit| (hit.index, sets(1, hit.index as usize)));
-        self.contexts =
-            Some(((0..self.concepts.len()).map(|index| sets(0, index)).collect(), senses.collect()));
+        self.contexts = Some((asked.iter().map(|&index| sets(0, index)).collect(), senses.collect()));
     }
 
     pub(super) fn sense(&self, hit: Hit) -> &'a Sense {
@@ -51,6 +52,12 @@ impl<'a> Mapping<'a> {
             let hits = (1..).zip(outcome.iter().flatten().copied()).map(Ok);
             hits.chain(outcome.as_ref().err().copied().map(Err)).map(move |line| (place, line))
         })
+    }
+
+    /// The concepts that have links, each with those.
+    pub(super) fn mapped(&self) -> impl Iterator<Item = (&'a Sense, &[Hit])> {
+        let all = self.concepts.iter().zip(&self.outcomes);
+        all.filter_map(|(&concept, outcome)| Some((concept, outcome.as_deref().ok()?)))
     }
 
     /// The concepts that have no link, each with the reason.
@@ -81,28 +88,34 @@ impl<'a> Mapping<'a> {
         table
     }
 
-    /// Each link with both glosses side by side and an empty `verdict`, and each unmapped concept with a
-    /// `note`. Once filled in, it is read as [`Judgements`].
+    /// Each link with both glosses side by side and an empty `verdict`, the concepts with the best links first.
+    /// Once filled in, it is read as [`Judgements`]. For a list of words, `target` is the word itself.
     pub fn sheet(&self) -> Table {
-        let rows = self.lines().map(|(place, line)| {
-            let (concept, (rank, hit)) = (self.concepts[place], line.ok().unzip());
-            let sense = hit.map(|hit| self.sense(hit));
-            row![
-                &concept.id,
-                concept.words.join(" | "),
-                &concept.gloss,
-                sense.map(|sense| &sense.gloss),
-                sense.map(|sense| sense.words.join(" | ")),
-                sense.map(|sense| &sense.id),
-                rank,
-                hit.map(|hit| hit.score),
-                Cell::Empty,
-                Cell::Empty,
-                line.err().map(Unmapped::reason),
-            ]
-        });
+        let mut mapped = Vec::from_iter(self.mapped());
+        let best = |hits: &[Hit]| hits.first().map_or(0.0, |hit| hit.score);
+        mapped.sort_by(|a, b| best(b.1).total_cmp(&best(a.1)));
         let sides = ["source", "source words", "source gloss", "target gloss", "target words", "target"];
-        Table::new(&[&sides[..], &["rank", "score", "verdict", "judge", "note"]].concat(), rows)
+        let mut sheet =
+            Table::new(&[&sides[..], &["rank", "score", "verdict", "judge", "note"]].concat(), []);
+        for (concept, hits) in mapped {
+            for (rank, &hit) in (1usize..).zip(hits) {
+                let sense = self.sense(hit);
+                sheet.rows.push(row![
+                    &*as_text(&concept.id),
+                    concept.words.join(" | "),
+                    &concept.gloss,
+                    &sense.gloss,
+                    (!self.target.is_word_list).then(|| sense.words.join(" | ")),
+                    &*as_text(&sense.id),
+                    rank,
+                    hit.score,
+                    Cell::Empty,
+                    Cell::Empty,
+                    Cell::Empty,
+                ]);
+            }
+        }
+        sheet
     }
 
     /// The links as an evaluator takes them.

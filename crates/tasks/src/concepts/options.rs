@@ -3,9 +3,11 @@
 use std::str::FromStr;
 
 use crosslsa_core::{Error, Result};
-use crosslsa_index::hubness::HUBNESS;
 
 use crate::named::named;
+
+/// The strength of [`Options::hubness`] at which the scores are calibrated.
+pub(super) const HUBNESS: f32 = 0.5;
 
 /// How to map concepts.
 #[derive(Clone, Debug, PartialEq)]
@@ -16,8 +18,10 @@ pub struct Options {
     pub weights: Option<Weights>,
     /// The most senses for each concept.
     pub top: usize,
-    /// From 0 to 1: how far `hybrid` marks a sense down for suiting other concepts. At 0, the links of
-    /// a concept do not depend on the others.
+    /// Links with a lower score are left out. By default none are, but of the words that `hybrid` finds in a
+    /// list of words, those that are likelier wrong than right.
+    pub min_score: Option<f32>,
+    /// From 0 to 1: how far `hybrid` marks a sense down for suiting other concepts of the source.
     pub hubness: f32,
     /// Whether the model suggests senses for the concepts that the dictionary has none for.
     pub widen: bool,
@@ -35,6 +39,7 @@ impl Default for Options {
             method: Method::Hybrid,
             weights: None,
             top: 3,
+            min_score: None,
             hubness: HUBNESS,
             widen: false,
             only: Vec::new(),
@@ -44,10 +49,29 @@ impl Default for Options {
     }
 }
 
+impl Options {
+    pub(super) fn check(&self) -> Result<()> {
+        if self.top == 0 {
+            return Err(Error::invalid("top must be 1 or more"));
+        }
+        for (name, value) in [("hubness", self.hubness), ("min-score", self.min_score.unwrap_or(0.0))] {
+            if !(0.0..=1.0).contains(&value) {
+                return Err(Error::invalid(format!("{name} must be from 0 to 1, not {value}")));
+            }
+        }
+        Ok(())
+    }
+
+    /// The threshold in force. A cosine may be negative.
+    pub(super) fn least_score(&self, finds_words: bool) -> f32 {
+        self.min_score.unwrap_or(if finds_words { 0.5 } else { f32::NEG_INFINITY })
+    }
+}
+
 /// A way to rank the senses that are suggested for a concept.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Method {
-    /// The latent cosine, with the spellings that the two share through the given and learnt dictionaries.
+    /// The probability that the link is right, from the dictionaries, glosses, relations and latent space.
     #[default]
     Hybrid,
     /// The cosine of the weighted means of their terms' vectors in the latent space.

@@ -5,21 +5,23 @@ use std::collections::HashSet;
 use crosslsa_core::{Error, Result};
 use crosslsa_corpus::{Side, Skipped};
 
+use super::mapper::{Mapper, Scorer};
 use super::problem::key;
 use super::{Lexicon, Mapping, Options, Problem, Sense, Unmapped};
 use crate::Context;
 
-/// The senses of `lexicon` that `names` has the id or a word of, or all if there is no name.
-fn select<'a>(lexicon: &'a Lexicon, names: &[String]) -> Result<Vec<&'a Sense>> {
+/// The places of the senses of `lexicon` that `names` has the id or a word of, or all if there is no name.
+fn select(lexicon: &Lexicon, names: &[String]) -> Result<Vec<usize>> {
+    let all = 0..lexicon.senses.len();
     if names.is_empty() {
-        return Ok(lexicon.senses.iter().collect());
+        return Ok(all.collect());
     }
     let (wanted, mut found): (HashSet<_>, _) = (names.iter().map(|name| key(name)).collect(), HashSet::new());
     let mut is_named = |sense: &Sense| {
         let keys = sense.words.iter().chain([&sense.id]).map(|name| key(name));
         keys.filter(|key| wanted.contains(key)).map(|key| found.insert(key)).count() > 0
     };
-    let senses = lexicon.senses.iter().filter(|sense| is_named(sense)).collect();
+    let senses = all.filter(|&place| is_named(&lexicon.senses[place])).collect();
     match names.iter().find(|name| !found.contains(&key(name))) {
         Some(name) => Err(Error::in_file(&lexicon.origin, format!("no concept has the id or word `{name}`"))),
         None => Ok(senses),
@@ -34,15 +36,14 @@ impl Context<'_> {
 
     /// Ranks senses of the target for each concept of the source.
     pub fn concepts<'a>(&self, problem: &Problem<'a>, options: &Options) -> Result<Mapping<'a>> {
-        let scorer = problem.scorer(options)?;
-        let (words, concepts) = (self.word_pipeline(problem.space)?, select(problem.source, &options.only)?);
-        let (mapper, suggestions) = problem.suggest(&words, &concepts, options)?;
-        let outcomes = mapper.rank(&suggestions, scorer, options.weights, options.top)?;
-        let mut mapping = Mapping::new(problem, concepts, outcomes);
+        let scorer = Scorer::new(problem, options)?;
+        let (words, asked) = (self.word_pipeline(problem.space)?, select(problem.source, &options.only)?);
+        let mapper = Mapper::new(problem, &words, options)?;
+        let mut mapping = Mapping::new(problem, &asked, mapper.rank(&asked, scorer, options)?);
         if options.explain {
-            mapping.explain(&mapper);
+            mapping.explain(&mapper, &asked);
         }
-        for reason in [Unmapped::NoKnownWord, Unmapped::NoSuggestion] {
+        for reason in [Unmapped::NoKnownWord, Unmapped::NoSuggestion, Unmapped::LowScore] {
             let mut unmapped = Skipped::default();
             mapping
                 .unmapped()

@@ -8,10 +8,16 @@ use crosslsa_core::{Table, input};
 
 const COLUMN: &str = "checksum";
 
+const BOM: &str = "\u{feff}";
+
 pub(super) fn write(out: &mut dyn Write, sheet: &Table) -> io::Result<()> {
     let mut text = Vec::new();
     sheet.write_tsv(&mut text)?;
     let text = String::from_utf8_lossy(&text);
+    // Without the mark, Excel reads UTF-8 as the system's code page.
+    if !text.is_ascii() {
+        out.write_all(BOM.as_bytes())?;
+    }
     out.write_all(stamped(&Vec::from_iter(text.lines())).as_bytes())
 }
 
@@ -21,6 +27,7 @@ pub(super) fn is_untouched(path: &Path) -> bool {
     if !input::open(path).is_ok_and(|mut source| source.bytes.read_to_string(&mut text).is_ok()) {
         return false;
     }
+    let text = text.trim_start_matches(BOM);
     let lines: Option<Vec<&str>> = text.lines().map(|line| Some(line.rsplit_once('\t')?.0)).collect();
     lines.is_some_and(|lines| stamped(&lines) == text)
 }
