@@ -23,8 +23,8 @@ const SIGNATURES: [(&[u8], &str); 14] = [
     (b"MM\0*", IMAGE),
     (
         b"PK\x03\x04",
-        "a zip archive is not read here; unpack it or, if it is an office file such as PPTX or ODS, save it as \
-         DOCX or XLSX",
+        "a zip archive is not read here; unpack it or, if it is an office file such as PPTX or ODS, export its \
+         text or table",
     ),
 ];
 

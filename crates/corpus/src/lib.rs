@@ -47,7 +47,7 @@ pub use omission::Omission;
 pub use readers::register;
 pub use side::Side;
 pub use skipped::Skipped;
-pub use table::{Record, Records};
+pub use table::{Record, Records, open_rows};
 pub use termbase::{TermEntry, TermbaseFormat, write_termbase};
 pub use text::Text;
 pub use writer::{CorpusFormat, CorpusWriter, Layout, write_corpus, write_scored};

@@ -3,6 +3,9 @@
 use std::fmt::Display;
 use std::io::Read;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
 
 pub use crosslsa_core::input::{EXPANSION, FREE_EXPANSION};
 use crosslsa_core::{Error, Result, Source, input};
@@ -57,24 +60,29 @@ pub(crate) fn read_whole(Source { path, bytes }: Source) -> Result<Vec<u8>> {
     Ok(whole)
 }
 
-/// The bytes that a file whose parts are packed or shared may still expand to.
+/// The bytes that a file whose parts are packed or shared may still expand to. Clones draw on the same.
 #[derive(Clone)]
 pub(crate) struct Allowance {
     path: PathBuf,
-    left: u64,
+    left: Arc<AtomicU64>,
 }
 
 impl Allowance {
     /// The allowance of a file of `size` bytes.
     pub fn new(path: &Path, size: u64) -> Self {
-        Self { path: path.to_owned(), left: FREE_EXPANSION.max(EXPANSION * size) }
+        Self {
+            path: path.to_owned(),
+            left: Arc::new(FREE_EXPANSION.max(EXPANSION.saturating_mul(size)).into()),
+        }
     }
 
-    pub fn spend(&mut self, bytes: u64) -> Result<()> {
-        self.left = self.left.checked_sub(bytes).ok_or_else(|| {
+    pub fn spend(&self, bytes: u64) -> Result<()> {
+        if self.left.fetch_update(Relaxed, Relaxed, |left| left.checked_sub(bytes)).is_err() {
             let file = self.path.display();
-            Error::Limit(format!("{file}: it expands past the limit of {EXPANSION} times its size"))
-        })?;
+            return Err(Error::Limit(format!(
+                "{file}: it expands past the limit of {EXPANSION} times its size"
+            )));
+        }
         Ok(())
     }
 }

@@ -47,9 +47,10 @@ impl Omission {
         Self { name, line, reason: format!("{UNREADABLE}: {cause}") }
     }
 
-    /// Its name and line.
-    fn place(&self) -> String {
-        self.line.map_or_else(|| self.name.clone(), |line| format!("{} at line {line}", self.name))
+    /// Its name within `folder`, and its line.
+    fn place(&self, folder: &str) -> String {
+        let name = self.name.strip_prefix(folder).unwrap_or(&self.name);
+        self.line.map_or_else(|| name.to_owned(), |line| format!("{name} at line {line}"))
     }
 }
 
@@ -70,7 +71,7 @@ pub(crate) fn report(
     let inside = format!("{origin}{}", std::path::MAIN_SEPARATOR);
     for (group, reason) in groups.chain([(&*rare, "unreadable, for other causes")]) {
         let named = NAMED[usize::from(!reason.starts_with(UNREADABLE))];
-        let places = group.iter().take(named).map(|one| one.place().trim_start_matches(&inside).to_owned());
+        let places = group.iter().take(named).map(|one| one.place(&inside));
         let (count, places) = (group.len(), places.collect::<Vec<_>>().join(", "));
         let plural = if count == 1 { "" } else { "s" };
         let more = if count > named { ", ..." } else { "" };

@@ -136,8 +136,12 @@ pub(crate) fn other_catalogues(
             None => Ok(Vec::new()),
         };
     }
-    let best: Vec<_> =
+    let mut best: Vec<_> =
         wanted.iter().filter_map(|one| Some((one, named[language::find(&tags, one)?]))).collect();
+    // Among a program's catalogues, the English one translates from English too.
+    if wanted.len() == 2 && !tags.iter().all(|tag| language::matches(tag, "en")) {
+        best.retain(|(one, _)| !one.eq_ignore_ascii_case("en"));
+    }
     if let [(first, (path, _)), (second, (other, _))] = best[..]
         && !wanted.iter().any(|one| language::matches(one, "en"))
     {

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use crosslsa_core::Result;
-use crosslsa_corpus::{Input, Lines, Side, language};
+use crosslsa_corpus::{Input, Side, language, open_rows};
 use crosslsa_space::StopWords;
 
 /// Stop words from `sources`, each of which is `auto` (the built-in list of every language), `none`,
@@ -34,7 +34,7 @@ pub(crate) fn built_in(tag: &str) -> Option<Vec<String>> {
 /// The words of a file, between spaces, commas or semicolons. A comment runs from `#` or, as in Snowball's
 /// lists, from `|` to the end of its line.
 fn word_list(path: &Path) -> Result<Vec<String>> {
-    let (mut lines, mut words) = (Lines::open(path)?, Vec::new());
+    let (mut lines, mut words) = (open_rows(path)?, Vec::new());
     while let Some((_, line)) = lines.next_line()? {
         let listed = line.split(['#', '|']).next().unwrap_or_default();
         let separated = listed.split(|c: char| c.is_whitespace() || ",;\"".contains(c));

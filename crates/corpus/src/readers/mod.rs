@@ -111,7 +111,7 @@ fn plain_document(text: Text) -> Result<Segment> {
     Ok(Segment { texts: vec![text.into_document()?], ..Segment::default() })
 }
 
-/// If `file` is a gettext catalogue, the language of its translations, if it names one.
+/// If `file` is a gettext catalogue, its language beside English, if it names one.
 pub(crate) fn catalogue_language(file: Opened) -> Option<Option<String>> {
     match file.format() {
         "po" => po::language(file.source, false).ok(),

@@ -153,8 +153,6 @@ fn plain(mut line: &str) -> String {
         };
     }
     markup.push_str(line);
-    if markup.contains(['<', '&']) { html::visible_text(&markup) } else { markup }
-        .replace("\\N", " ")
-        .trim()
-        .to_owned()
+    let text = if markup.contains(['<', '&']) { html::visible_text(&markup) } else { markup };
+    text.replace("\\N", " ").trim().to_owned()
 }

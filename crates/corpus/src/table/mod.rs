@@ -8,15 +8,18 @@ mod splitter;
 mod workbook;
 
 use std::fmt::Display;
+use std::io::Cursor;
 use std::path::Path;
 
-use crosslsa_core::{Error, Monitor, Result};
+use crosslsa_core::{Error, Monitor, Result, Source};
 
 pub(crate) use self::head::{Head, filled};
+use self::layout::CELL_END;
 pub(crate) use self::layout::Layout;
 use self::rows::Rows;
 pub(crate) use self::splitter::plain_cells;
-use crate::Lines;
+use crate::archive::ZIP;
+use crate::{Lines, Text};
 
 /// One row of a table.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -94,6 +97,21 @@ impl Iterator for Records {
     fn next(&mut self) -> Option<Self::Item> {
         self.rows.next_row().transpose()
     }
+}
+
+/// The lines of a file that lists items without a header. Those of a workbook are the rows of its first
+/// visible sheet, with tabs between the cells.
+pub fn open_rows(path: &Path) -> Result<Lines> {
+    let mut lines = Lines::open(path)?;
+    let Some(source) = lines.take_if_starts(ZIP)? else { return Ok(lines) };
+    let mut text = String::new();
+    if let Some(mut sheet) = workbook::sheets(source)?.into_iter().next() {
+        while let Some((_, row)) = sheet.next_line()? {
+            text += row.replace(['\t', '\n'], " ").replace(char::from(CELL_END), "\t").trim_start();
+            text.push('\n');
+        }
+    }
+    Ok(Lines::new(Text::new(Source { path: path.to_owned(), bytes: Box::new(Cursor::new(text)) })))
 }
 
 /// The position of `name` in `header`, in which case, `_` for a space and a leading `#` are free.

@@ -36,6 +36,11 @@ fn a_word_document_is_what_it_shows() {
             "a b\nc",
         ),
         ("<w:p>[e]<w:r><w:noBreakHyphen/></w:r>[ma]<w:r><w:softHyphen/></w:r>[il]</w:p>", "e-mail"),
+        ("<w:p><w:pPr><w:framePr w:dropCap='drop'/></w:pPr>[T]</w:p><w:p>[ea]</w:p>", "Tea"),
+        (
+            "<w:p><w:pPr><w:rPr><w:vanish/></w:rPr></w:pPr>[Only its mark is hidden]</w:p>",
+            "Only its mark is hidden",
+        ),
         ("<w:p><w:del>[old]</w:del><w:moveFrom>[gone]</w:moveFrom><w:ins>[new]</w:ins></w:p>", "new"),
         (
             "<w:p><w:r><w:instrText>HYPERLINK x</w:instrText></w:r><w:hyperlink>[here]</w:hyperlink></w:p>",
@@ -60,9 +65,10 @@ fn a_word_document_is_what_it_shows() {
 
 #[test]
 fn an_open_document_is_what_it_shows() {
-    let content = "<office:document-content><office:body><office:text>
+    let content = "<office:document-content>
+        <style:style style:name='T1'><style:text-properties text:display='none'/></style:style><office:body><office:text>
         <text:tracked-changes><text:p>old</text:p></text:tracked-changes>
-        <text:h>Te<text:span>a</text:span></text:h>
+        <text:h>Te<text:span>a</text:span><text:span text:style-name='T1'>m</text:span></text:h>
         <text:p>Hot<text:s text:c='2000000000'/>and<text:note><text:note-citation>1</text:note-citation>
         <text:note-body><text:p>Note.</text:p></text:note-body></text:note> sweet<text:line-break/>tea<office:annotation>
         <dc:creator>A</dc:creator><text:p>Why?</text:p></office:annotation><draw:frame><svg:title>Cup</svg:title></draw:frame></text:p>

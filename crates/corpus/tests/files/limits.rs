@@ -5,9 +5,10 @@ use std::io::{self, BufReader, Cursor, Read};
 use crosslsa_core::{Error, Monitor, Reader, Source, Spec};
 
 use crate::documents::docx;
-use crate::folder::{Folder, assert_has, assert_refused, registry};
+use crate::folder::{Folder, assert_has, assert_refused, gzip, registry};
 use crate::markup::tmx;
 use crate::several::compiled;
+use crate::web_archives::response;
 use crate::workbooks::xlsx;
 
 /// Its bytes, over and over.
@@ -66,6 +67,9 @@ fn what_a_small_file_names_over_and_over_is_refused() {
     let strings = format!("<si><t>en</t></si><si><t>id</t></si><si><t>{}</t></si>", "a".repeat(1 << 20));
     let row = |first, second| format!("<row><c t='s'><v>{first}</v></c><c t='s'><v>{second}</v></c></row>");
     assert_refused("a.xlsx", xlsx(&[("", &(row(0, 1) + &row(2, 2).repeat(100)))], &strings), EXPANDS);
+
+    let page = response("a", "200 OK", gzip(vec![0; 1 << 20]));
+    assert_refused("en=a.warc.gz", gzip(page.repeat(200)), EXPANDS);
 
     // Every message is the first 100,000 bytes of the first.
     let long = b"a".repeat(100_000);

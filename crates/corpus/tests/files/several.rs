@@ -37,6 +37,16 @@ fn a_compiled_catalogue_reads_as_its_source_does() {
 }
 
 #[test]
+fn a_message_that_depends_on_the_system_is_put_together() {
+    let header = [0x9504_12de, 1, 0, 0, 0, 0, 0, 1, 48, 1, 56, 60];
+    // The one part, the two strings, and the pieces of each.
+    let tables = [7, 104, 64, 84, 111, 1, 0, 6, u32::MAX, 118, 1, 0, 9, u32::MAX];
+    let mut file: Vec<u8> = header.into_iter().chain(tables).flat_map(u32::to_le_bytes).collect();
+    file.extend(b"PRIu64\0% cups\0% cangkir\0");
+    assert_eq!(texts("a.mo --langs en,id", file), ["%<PRIu64> cups|%<PRIu64> cangkir"]);
+}
+
+#[test]
 fn corpora_follow_each_other_in_the_languages_of_the_first() {
     let folder = Folder::new();
     folder.write("a.po", catalogue("id", "teh"));
@@ -91,4 +101,6 @@ fn the_catalogues_of_a_programs_every_language_are_not_mixed() {
     assert_has(&folder.notices(), "skipped 3 files as in another language (de.po, tw.po, cn.po)");
     assert_has(&folder.notices(), "skipped 1 file as naming no language (old.po)");
     assert_eq!(read(&folder, &format!("{all} --langs en,zh")), ["cn.po:1:tea|红茶"]);
+    folder.write("en.po", catalogue("en", "cuppa"));
+    assert_eq!(read(&folder, "en.po de.po --langs en,de"), ["de.po:1:tea|Tee"]);
 }

@@ -2,7 +2,7 @@
 
 use crosslsa_corpus::lexicon::Lexicon;
 use crosslsa_corpus::lexicon::judgements::Judgements;
-use crosslsa_corpus::{Side, dictionary};
+use crosslsa_corpus::{Side, dictionary, open_rows};
 
 use crate::documents::relationships;
 use crate::folder::{Folder, assert_has, assert_refused, parse, texts, zip};
@@ -70,6 +70,9 @@ fn dictionaries_lexicons_and_review_sheets_may_be_workbooks() {
 
     let side = Side { language: "en".into(), path: write("id|words|gloss;s1|tea|a drink, hot") };
     assert_eq!(Lexicon::open(&side, &folder.monitor()).unwrap().senses[0].gloss, "a drink, hot");
+
+    let lines = open_rows(&write("q1|0|d 1;the")).unwrap();
+    assert_eq!(lines.map(|line| line.unwrap().1).collect::<Vec<_>>(), ["q1\t0\td 1", "the"]);
 
     let judged = Judgements::open(&[write("source|target|verdict;a|b|yes;a|c")], &folder.monitor()).unwrap();
     assert_eq!(judged.votes().collect::<Vec<_>>(), [("a", "b", [0, 1])]);

@@ -1,8 +1,9 @@
 //! OpenDocument text, as LibreOffice saves it.
 
 use crosslsa_core::{Corpus, Error, Monitor, Result, Source};
+use foldhash::HashSet;
 
-use super::{Dialect, Role};
+use super::{Dialect, Role, gather};
 use crate::archive::Archive;
 use crate::readers::prose::{self, LINE};
 use crate::readers::{Format, Holds, one_document};
@@ -16,13 +17,11 @@ pub(crate) const FORMAT: Format = Format {
     read,
 };
 
-const OPEN_DOCUMENT: Dialect = Dialect { role, has_bare_text: true };
-
 const MANIFEST: &str = "META-INF/manifest.xml";
 
 fn read(source: Source, languages: &[String], monitor: &Monitor) -> Result<Corpus> {
     one_document(source, languages, |source| {
-        let (mut archive, mut gathered) = (Archive::read(source)?, String::new());
+        let mut archive = Archive::read(source)?;
         if archive.has(MANIFEST) {
             let mut manifest = Xml::open(archive.member(MANIFEST)?, "manifest", monitor)?;
             while manifest.next_element()? {
@@ -31,24 +30,43 @@ fn read(source: Source, languages: &[String], monitor: &Monitor) -> Result<Corpu
                 }
             }
         }
-        let mut xml = Xml::open(archive.member("content.xml")?, "document-content", monitor)?;
-        OPEN_DOCUMENT.gather(&mut xml, &mut gathered)?;
-        Ok(prose::document(&gathered))
+        let xml = Xml::open(archive.member("content.xml")?, "document-content", monitor)?;
+        Ok(prose::document(&gather(OpenDocument::default(), xml)?))
     })
 }
 
-fn role(xml: &Xml) -> Result<Role> {
-    Ok(match xml.name() {
-        "p" | "h" => Role::Paragraph,
-        "s" | "tab" => Role::Stands(" "),
-        "line-break" => Role::Stands(LINE),
-        "tracked-changes" | "annotation" | "table-of-content" | "ruby-text" | "object" => Role::Hides(0),
-        "section" if xml.local_attribute("display")?.as_deref() == Some("none") => Role::Hides(0),
-        // Fields that show nothing, or a number that the layout gives.
-        "note-citation" | "number" | "page-number" | "hidden-text" | "script" => Role::Hides(0),
-        // Beside its paragraphs, a drawing or a note holds only descriptions and data.
-        "note" | "note-body" => Role::Container,
-        _ if xml.prefix() == "text" => Role::Text,
-        _ => Role::Container,
-    })
+#[derive(Default)]
+struct OpenDocument {
+    /// The name of the style last defined, and those of the styles that hide their text.
+    style: String,
+    hidden: HashSet<String>,
+}
+
+impl Dialect for OpenDocument {
+    const HAS_BARE_TEXT: bool = true;
+
+    fn role(&mut self, xml: &Xml) -> Result<Role> {
+        let value = |name| xml.local_attribute(name).map(Option::unwrap_or_default);
+        match xml.name() {
+            "style" => self.style = value("name")?,
+            "text-properties" if value("display")? == "none" => _ = self.hidden.insert(self.style.clone()),
+            _ => {}
+        }
+        Ok(match xml.name() {
+            "p" | "h" | "span" if !self.hidden.is_empty() && self.hidden.contains(&value("style-name")?) => {
+                Role::Hides(0)
+            }
+            "p" | "h" => Role::Paragraph,
+            "s" | "tab" => Role::Stands(" "),
+            "line-break" => Role::Stands(LINE),
+            "tracked-changes" | "annotation" | "table-of-content" | "ruby-text" | "object" => Role::Hides(0),
+            "section" if value("display")? == "none" => Role::Hides(0),
+            // Fields that show nothing, or a number that the layout gives.
+            "note-citation" | "number" | "page-number" | "hidden-text" | "script" => Role::Hides(0),
+            // Beside its paragraphs, a drawing or a note holds only descriptions and data.
+            "note" | "note-body" => Role::Container,
+            _ if xml.prefix() == "text" => Role::Text,
+            _ => Role::Container,
+        })
+    }
 }

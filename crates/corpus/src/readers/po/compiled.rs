@@ -101,7 +101,7 @@ impl Compiled {
     }
 
     /// A string that is stored as its offset, and then for each piece its length and the part that follows.
-    fn dependent(&mut self, table: usize, index: usize) -> Result<Vec<u8>> {
+    fn dependent(&self, table: usize, index: usize) -> Result<Vec<u8>> {
         let mut at = self.number(self.number(table)? + 4 * index)?;
         let (mut start, mut string) = (self.number(at)?, Vec::new());
         loop {

@@ -58,11 +58,14 @@ impl Messages {
     }
 }
 
-/// The language of the translations in `source`, if it names one.
+/// The language that `source` pairs with English, if it names one.
 pub(super) fn language(source: Source, is_compiled: bool) -> Result<Option<String>> {
     let path = source.path.clone();
     let first = Messages::open(source, is_compiled)?.next_entry()?.filter(Entry::is_header);
-    Ok(header::target_language(&first.unwrap_or_default().target, &path))
+    let header = first.unwrap_or_default().target;
+    let target = header::target_language(&header, &path);
+    let is_english = target.as_ref().is_some_and(|tag| language::matches(tag, "en"));
+    Ok(if is_english { header::source_language(&header).or(target) } else { target })
 }
 
 fn read(source: Source, is_compiled: bool, wanted: &[String], monitor: &Monitor) -> Result<Corpus> {

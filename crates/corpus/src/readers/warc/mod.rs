@@ -1,5 +1,6 @@
 //! A web archive, as crawlers write it. Each page is a document, whose id is its URL.
 
+mod body;
 mod capture;
 mod records;
 
@@ -10,6 +11,7 @@ use rayon::prelude::*;
 use self::capture::Capture;
 use self::records::Records;
 use super::{Format, Holds, only_side};
+use crate::limits::Allowance;
 use crate::omission::{self, Omission};
 use crate::stream::stream;
 
@@ -43,33 +45,40 @@ fn read(source: Source, languages: &[String], monitor: &Monitor) -> Result<Corpu
 
 /// Streams the pages, which are parsed on all cores. A fault of the archive itself is the last omission.
 pub(crate) fn pages(source: Source) -> impl Iterator<Item = Result<Segment, Omission>> + Send {
-    let mut records = Some(Records::new(source));
+    // Compressed pages in a compressed archive would multiply their ratios. A pipe has no size to go by.
+    let size = source.path.metadata().ok().filter(|file| file.is_file()).map_or(u64::MAX, |file| file.len());
+    let allowance = Allowance::new(&source.path, size);
+    let (mut records, mut is_over) = (Records::new(source), false);
     let batches = std::iter::from_fn(move || {
-        let (mut batch, mut bytes) = (Vec::new(), 0);
-        while batch.len() < BATCH * rayon::current_num_threads()
-            && bytes < BATCH_BYTES
-            && let Some(open) = &mut records
-        {
-            match open.next_record(Capture::read) {
-                Ok(Some(capture)) => {
-                    bytes += capture.iter().flatten().map(|capture| capture.body.len()).sum::<usize>();
-                    batch.extend(capture);
-                }
-                Ok(None) => records = None,
-                Err(error) => {
-                    let fault = Omission::unreadable(open.path(), error);
-                    batch.push(Err(Omission {
-                        reason: fault.reason + "; nothing after that is read",
-                        ..fault
-                    }));
-                    records = None;
-                }
-            }
+        if is_over {
+            return None;
         }
-        let documents: Vec<_> = batch.into_par_iter().map(|capture| capture?.into_document()).collect();
-        Some(documents).filter(|documents| !documents.is_empty())
+        let mut batch = Vec::new();
+        let has_more = fill(&mut batch, &mut records, &allowance);
+        is_over = !matches!(has_more, Ok(true));
+        let mut pages: Vec<_> = batch.into_par_iter().map(Capture::into_document).collect();
+        if let Err(error) = has_more {
+            let mut fault = Omission::unreadable(records.path(), error);
+            fault.reason += "; nothing after that is read";
+            pages.push(Err(fault));
+        }
+        Some(pages)
     });
     batches.flatten()
+}
+
+/// Reads captures into `batch`, and tells whether more may follow.
+fn fill(batch: &mut Vec<Capture>, records: &mut Records, allowance: &Allowance) -> Result<bool> {
+    let mut bytes = 0;
+    while batch.len() < BATCH * rayon::current_num_threads() && bytes < BATCH_BYTES {
+        let Some(record) = records.next_record(Capture::read)? else { return Ok(false) };
+        if let Some(capture) = record {
+            allowance.spend(capture.content.len() as u64)?;
+            bytes += capture.content.len();
+            batch.push(capture);
+        }
+    }
+    Ok(true)
 }
 
 /// How often each id has been seen. A crawl may hold a URL several times, even in several languages.
