@@ -8,7 +8,8 @@ use crosslsa::files::matrix;
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     // An empty matrix of some millions of rows is valid, and only slow.
-    if bytes.split(|byte| !byte.is_ascii_digit()).any(|digits| (7..=10).contains(&digits.len())) {
+    let length = |digits: &[u8]| digits.iter().skip_while(|&&digit| digit == b'0').count();
+    if bytes.split(|byte| !byte.is_ascii_digit()).any(|digits| (7..=10).contains(&length(digits))) {
         return;
     }
     let source = Source { path: "fuzz".into(), bytes: Box::new(Cursor::new(bytes.to_vec())) };
