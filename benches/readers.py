@@ -1,6 +1,7 @@
 """The Python side of `cargo bench --bench readers`: `derive DIRECTORY` or `read FILE`."""
 
 import csv
+import gettext
 import gzip
 import io
 import json
@@ -12,12 +13,16 @@ from collections.abc import Callable, Iterable, Sequence
 from html.parser import HTMLParser
 from pathlib import Path
 
+import docx
 import numpy as np
+import openpyxl
 import polib
 import scipy.io
 import scipy.sparse
 import wn.lmf
 from translate.storage import tmx, xliff
+from warcio.archiveiterator import ArchiveIterator
+from warcio.warcwriter import WARCWriter
 
 
 def complete(segments: Iterable[Sequence[str]]) -> int:
@@ -53,13 +58,31 @@ def opus(path: Path) -> int:
 
 
 class Page(HTMLParser):
-    def __init__(self, path: Path) -> None:
+    def __init__(self, html: bytes) -> None:
         super().__init__()
         self.parts: list[str] = []
-        self.feed(path.read_text(encoding="utf-8"))
+        self.feed(html.decode())
 
     def handle_data(self, data: str) -> None:
         self.parts.append(data)
+
+
+def web_archive(path: Path) -> int:
+    with path.open("rb") as file:
+        return complete(["".join(Page(one.content_stream().read()).parts)] for one in ArchiveIterator(file))
+
+
+def word(path: Path) -> int:
+    return complete([["\n".join(paragraph.text for paragraph in docx.Document(str(path)).paragraphs)]])
+
+
+def workbook(path: Path) -> int:
+    return complete(openpyxl.load_workbook(path, read_only=True).active.values) - 1
+
+
+def compiled(path: Path) -> int:
+    with path.open("rb") as file:
+        return complete(vars(gettext.GNUTranslations(file))["_catalog"].items())
 
 
 def units(store: type, path: Path) -> int:
@@ -91,8 +114,12 @@ PEERS: dict[str, tuple[str, Callable[[Path], int]]] = {
     ".gz": ("gzip+csv", table),
     ".zip": ("zipfile", opus),
     ".jsonl": ("json", json_lines),
-    ".html": ("html.parser", lambda path: complete([["".join(Page(path).parts)]])),
+    ".html": ("html.parser", lambda path: complete([["".join(Page(path.read_bytes()).parts)]])),
     ".po": ("polib", lambda path: complete((one.msgid, one.msgstr) for one in polib.pofile(str(path)))),
+    ".mo": ("gettext", compiled),
+    ".xlsx": ("openpyxl", workbook),
+    ".docx": ("python-docx", word),
+    ".warc": ("warcio+html.parser", web_archive),
     ".tmx": ("translate-toolkit", lambda path: units(tmx.tmxfile, path)),
     ".xlf": ("translate-toolkit", lambda path: units(xliff.xlifffile, path)),
     ".xml": ("wn", lmf),
@@ -145,6 +172,29 @@ def write_lexicons(directory: Path, pairs: Iterable[Sequence[bytes]]) -> None:
     (directory / "l.noun").write_text(each('{0} 03 n 01 {1} 0 000 | {2}; "{3}"\n'), "utf-8")
 
 
+def write_documents(directory: Path, pairs: Sequence[Sequence[str]]) -> None:
+    """Makes a row, a message and a paragraph of each pair, and a web page of every 20."""
+    book, catalogue, document = openpyxl.Workbook(write_only=True), polib.POFile(), docx.Document()
+    catalogue.metadata = {"Language": "qab", "Content-Type": "text/plain; charset=UTF-8"}
+    sheet, end = book.create_sheet(), document.add_paragraph()
+    sheet.append(["qaa", "qab"])
+    for number, (source, target) in enumerate(pairs):
+        sheet.append([source, target])
+        catalogue.append(polib.POEntry(msgctxt=str(number), msgid=source, msgstr=target))
+        end.insert_paragraph_before(source).add_run(" " + target).italic = True
+    book.save(directory / "c.xlsx")
+    catalogue.save_as_mofile(str(directory / "c.mo"))
+    document.save(str(directory / "c.docx"))
+    with (directory / "c.warc").open("wb") as file:
+        archive = WARCWriter(file, gzip=False)
+        for start in range(0, len(pairs), 20):
+            page = "".join(f"<p>{a} <em>{b}</em></p>\n" for a, b in pairs[start : start + 20])
+            url, payload = f"http://example.org/{start}", io.BytesIO(page.encode())
+            archive.write_record(
+                archive.create_warc_record(url, "resource", payload, warc_content_type="text/html")
+            )
+
+
 def derive(directory: Path) -> None:
     """Writes the files that other programs usually make."""
     matrix = scipy.io.mmread(directory / "m.mtx").tocsr()
@@ -154,6 +204,7 @@ def derive(directory: Path) -> None:
     (directory / "c.tsv.gz").write_bytes(gzip.compress(text, 1))
     header, *rows = (line.split(b"\t") for line in text.splitlines())
     write_lexicons(directory, rows)
+    write_documents(directory, [[cell.decode() for cell in row] for row in rows])
     with zipfile.ZipFile(directory / "c.zip", "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
         for side, language in enumerate(header):
             archive.writestr(f"c.qaa-qab.{language.decode()}", b"\n".join(row[side] for row in rows))

@@ -39,8 +39,10 @@ const TEMPLATES: [[&str; 4]; 8] = [
 ];
 
 /// The files beside the templates. `readers.py` makes those after the first two.
-const OTHERS: [&str; 9] =
-    ["c.tmx", "m.mtx", "m.npz", "m.npy", "c.tsv.gz", "c.zip", "l.xml", "l.tab", "l.noun"];
+const OTHERS: [&str; 13] = [
+    "c.tmx", "m.mtx", "m.npz", "m.npy", "c.tsv.gz", "c.zip", "l.xml", "l.tab", "l.noun", "c.docx", "c.xlsx",
+    "c.mo", "c.warc",
+];
 
 fn write_files(directory: &Path, scale: usize) -> Result<()> {
     let text = ZipfText { documents: scale * PAIRS / 10, sentences: 10, ..ZipfText::default() }.generate();
@@ -71,7 +73,7 @@ fn read(engine: &Engine, path: &Path) -> Result<usize> {
     let (input, languages) = match &*files::source::extension(path) {
         "mtx" | "npz" | "npy" => return Ok(files::matrix::read(path)?.nnz()),
         "xml" | "tab" | "noun" => return Ok(engine.lexicon(&side)?.senses.len()),
-        "txt" | "html" => (Input::Side(side), Vec::new()),
+        "txt" | "html" | "docx" | "warc" => (Input::Side(side), Vec::new()),
         _ => (Input::File(path.into()), LANGUAGES.map(Into::into).to_vec()),
     };
     let mut corpus = engine.open(&CorpusFiles { inputs: vec![input], languages, ..Default::default() })?;

@@ -1,6 +1,7 @@
 """What other programs write is read alike, and what crosslsa writes loads in them."""
 
 import gettext
+import io
 import os
 from pathlib import Path
 
@@ -129,3 +130,36 @@ def test_gensim_loads_the_vectors(crosslsa, tmp_path, name, tokenizer):
     assert len(loaded) == len(keys)
     expected = np.load(tmp_path / "space" / "u.npy") * np.load(tmp_path / "space" / "s.npy")
     np.testing.assert_allclose(loaded[keys], expected, atol=1e-5)
+
+
+def test_a_workbook_and_a_compiled_catalogue_that_peers_wrote(crosslsa, tmp_path):
+    workbook, catalogue = pytest.importorskip("openpyxl").Workbook(), polib.POFile()
+    catalogue.metadata = {"Language": "id", "Content-Type": "text/plain; charset=UTF-8"}
+    workbook.active.append(["en", "id"])
+    # An MO file is sorted by its messages.
+    for source, target in sorted(PAIRS):
+        workbook.active.append([source, target])
+        catalogue.append(polib.POEntry(msgid=source, msgstr=target))
+    workbook.save(tmp_path / "c.xlsx")
+    catalogue.save_as_mofile(str(tmp_path / "c.mo"))
+    expected = counts(crosslsa, tmp_path, *write_sides(tmp_path, sorted(PAIRS)))
+    assert counts(crosslsa, tmp_path, tmp_path / "c.xlsx") == expected
+    assert counts(crosslsa, tmp_path, tmp_path / "c.mo") == expected
+
+
+def test_word_documents_in_a_web_archive_that_peers_wrote(crosslsa, tmp_path):
+    docx, warcio = map(pytest.importorskip, ["docx", "warcio"])
+    with (tmp_path / "c.warc.gz").open("wb") as file:
+        archive = warcio.WARCWriter(file)
+        for number, (source, _) in enumerate(PAIRS):
+            document, saved = docx.Document(), io.BytesIO()
+            document.sections[0].header.paragraphs[0].text = "no text"
+            paragraph = document.add_paragraph(source[:2])
+            paragraph.add_run(source[2:]).bold = True
+            document.save(saved)
+            saved.seek(0)
+            header = warcio.StatusAndHeaders("200 OK", [], protocol="HTTP/1.1")
+            url = f"http://example.org/{number}"
+            archive.write_record(archive.create_warc_record(url, "response", saved, http_headers=header))
+    expected = counts(crosslsa, tmp_path, write_sides(tmp_path, PAIRS)[0])
+    assert counts(crosslsa, tmp_path, f"en={tmp_path / 'c.warc.gz'}") == expected

@@ -36,7 +36,7 @@ class _Keyed(Protocol):
 
 _Path: TypeAlias = str | PathLike[str]
 _Texts: TypeAlias = Iterable[str | Sequence[str] | None] | _Keyed
-_Corpus: TypeAlias = _Path | _Keyed
+_Corpus: TypeAlias = _Path | _Keyed | Iterable[_Path | Mapping[str, _Path]]
 _Side: TypeAlias = tuple[str, _Path | _Texts]
 _Lexicon: TypeAlias = tuple[str, _Path | Iterable[Mapping[str, Any]]]
 _Columns: TypeAlias = dict[str, list[Any]]

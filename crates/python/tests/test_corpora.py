@@ -73,3 +73,23 @@ def test_the_gaps_of_a_nullable_column_are_skipped():
     frame = FRAME.copy()
     frame.loc["t"] = ["door", None]
     assert door(frame.convert_dtypes()) == ["pintu"]
+
+
+def test_a_list_of_corpora_is_read_as_one(tmp_path):
+    texts = {
+        "a.tsv": "en\tid\nrain\thujan\n",
+        "b.csv": "id,en\nair,water\n",
+        "c.en": "tea\n",
+        "c.id": "teh\n",
+    }
+    for name, text in texts.items():
+        (tmp_path / name).write_text(text)
+    sides = {"en": tmp_path / "c.en", "id": tmp_path / "c.id"}
+    found = crosslsa.words([tmp_path / "a.tsv", str(tmp_path / "b.csv"), sides], top=1)
+    assert dict(zip(found["source"], found["target"], strict=True)) == {
+        "rain": "hujan",
+        "water": "air",
+        "tea": "teh",
+    }
+    with pytest.raises(TypeError, match="a list of paths"):
+        crosslsa.words([{"en": ["rain"], "id": ["hujan"]}])
