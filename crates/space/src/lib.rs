@@ -28,7 +28,7 @@ pub use crosslsa_text::{EncodedSide, Vocabulary, tokenize};
 pub use encode::Encoded;
 pub use features::{Features, SideFeatures, Weighted, find_language};
 pub use grid::{Grid, Point, Reduced};
-pub use model::{Dictionary, Entry, FORMAT_VERSION, Phrases, Wording, Words, is_model};
+pub use model::{Dictionary, Entry, FORMAT_VERSION, Phrases, Wording, Words, container, is_model};
 pub use peers::Peers;
 pub use pipeline::{Pipeline, Settings};
 pub use scan::number_documents;

@@ -30,24 +30,6 @@ pub struct DictionaryHeader {
     pub phrases: Vec<(usize, usize)>,
 }
 
-/// Fails if `json` is the header of a newer format. Any other fault is left to the checksums.
-pub fn ensure_readable(path: &Path, json: &str) -> Result<()> {
-    #[derive(Deserialize)]
-    struct Version {
-        format: u32,
-    }
-
-    match serde_json::from_str(json) {
-        Ok(Version { format }) if format > FORMAT_VERSION => Err(Error::in_file(
-            path,
-            format!(
-                "the model has format {format}, newer than this build's {FORMAT_VERSION}; upgrade crosslsa"
-            ),
-        )),
-        _ => Ok(()),
-    }
-}
-
 /// A component that the model needs.
 #[derive(Serialize, Deserialize)]
 pub struct Recorded {

@@ -10,8 +10,8 @@ use half::slice::HalfFloatSliceExt;
 use rayon::prelude::*;
 use safetensors::Dtype;
 
-use super::container::Container;
-use super::header::{DictionaryHeader, Header, ensure_readable};
+use super::container::{Container, Kind};
+use super::header::{DictionaryHeader, FORMAT_VERSION, Header};
 use super::{Dictionary, Phrases, Words};
 use crate::{Features, SideFeatures, Space, Vocabulary};
 
@@ -21,21 +21,39 @@ const READ_BYTES: usize = 96 << 10;
 impl Space {
     /// Reads and checks all of the model at `path`, building its components from `registry`.
     pub fn load(path: &Path, registry: &Registry) -> Result<Self> {
-        let (file, mut space) = open(path, registry)?;
+        let file = open(path)?;
+        Self::read(&file, file.header(), registry)
+    }
+
+    /// The model with this `header`, whose tensors are in `file`.
+    pub fn read(file: &Container, header: &str, registry: &Registry) -> Result<Self> {
+        let mut space = read_without_u(file, header, registry)?;
         let terms = space.features.term_count();
-        space.u = read_u(&file, (terms, space.rank()), &Vec::from_iter(0..terms))?;
+        space.u = read_u(file, (terms, space.rank()), &Vec::from_iter(0..terms))?;
         Ok(space)
     }
 
     /// The language tags of the model at `path`, from its header alone.
     pub fn languages(path: &Path) -> Result<Vec<String>> {
-        Ok(read_header(path)?.1.sides.into_iter().map(|(language, _)| language.tag).collect())
+        let file = open(path)?;
+        Ok(parse(&file, file.header())?.sides.into_iter().map(|(language, _)| language.tag).collect())
     }
 
     /// As [`load`](Self::load), but the space keeps only the terms of `texts`, each of which is given with
     /// its language. It treats those texts as the whole space would, and only their part of U is read.
     pub fn load_for(path: &Path, registry: &Registry, texts: &[(&str, &[String])]) -> Result<Self> {
-        let (file, mut space) = open(path, registry)?;
+        let file = open(path)?;
+        Self::read_for(&file, file.header(), registry, texts)
+    }
+
+    /// As [`read`](Self::read), with only the terms of `texts`. See [`load_for`](Self::load_for).
+    pub fn read_for(
+        file: &Container,
+        header: &str,
+        registry: &Registry,
+        texts: &[(&str, &[String])],
+    ) -> Result<Self> {
+        let mut space = read_without_u(file, header, registry)?;
         let features = &mut space.features;
         let mut needed: Vec<_> = features.sides.iter().map(|side| vec![false; side.totals.len()]).collect();
         for (language, texts) in texts {
@@ -55,28 +73,30 @@ impl Space {
         }
         let needed = needed.concat();
         let rows: Vec<usize> = (0..needed.len()).filter(|&row| needed[row]).collect();
-        space.u = read_u(&file, (needed.len(), space.rank()), &rows)?;
+        space.u = read_u(file, (needed.len(), space.rank()), &rows)?;
         Ok(space)
     }
 }
 
-fn read_header(path: &Path) -> Result<(Container, Header)> {
-    let file = Container::open(path, |json| ensure_readable(path, json))?;
-    let header = serde_json::from_str(file.header()).map_err(|cause| file.damaged(cause))?;
-    Ok((file, header))
+fn open(path: &Path) -> Result<Container> {
+    Container::open(path, Kind::Model, FORMAT_VERSION)
 }
 
-/// The file, and its space but for U.
-fn open(path: &Path, registry: &Registry) -> Result<(Container, Space)> {
-    let (file, header) = read_header(path)?;
+fn parse(file: &Container, header: &str) -> Result<Header> {
+    serde_json::from_str(header).map_err(|cause| file.damaged(cause))
+}
+
+fn read_without_u(file: &Container, header: &str, registry: &Registry) -> Result<Space> {
+    let header = parse(file, header)?;
+    let path = file.path();
     let tokenizer = header.tokenizer.build(path, registry)?;
     let weighting = header.weighting.build::<dyn Weighting>(path, registry)?;
     let dictionary = header.dictionary.map(|dictionary| {
         let tokenizer = dictionary.tokenizer.build(path, registry)?;
-        read_dictionary(&file, tokenizer, header.sides.len(), &dictionary).map(Arc::new)
+        read_dictionary(file, tokenizer, header.sides.len(), &dictionary).map(Arc::new)
     });
     let sides = header.sides.into_iter().enumerate().map(|(index, (language, collection))| {
-        let Words { vocabulary, counts: totals } = read_counted(&file, &format!("terms.{index}"))?;
+        let Words { vocabulary, counts: totals } = read_counted(file, &format!("terms.{index}"))?;
         let state = file.vector(&format!("terms.{index}.state"))?;
         if state.len() != vocabulary.len() * weighting.state_width() {
             return Err(file.damaged("its weights do not fit its terms"));
@@ -91,7 +111,7 @@ fn open(path: &Path, registry: &Registry) -> Result<(Container, Space)> {
         u: Dense::default(),
         values: file.vector("values")?,
     };
-    Ok((file, space))
+    Ok(space)
 }
 
 fn read_counted(file: &Container, name: &str) -> Result<Words> {

@@ -1,6 +1,7 @@
 //! The model file: a [`Space`](crate::Space) as a safetensors container. `docs/model.md` lists its parts.
 
-mod container;
+pub mod container;
+
 mod dictionary;
 mod header;
 mod load;

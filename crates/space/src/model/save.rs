@@ -9,7 +9,7 @@ use half::vec::HalfFloatVecExt;
 use safetensors::Dtype;
 
 use super::Phrases;
-use super::container::{self, Tensor, bytes};
+use super::container::{self, Kind, Tensor, bytes};
 use super::header::{DictionaryHeader, FORMAT_VERSION, Header, Recorded};
 use crate::{Space, Vocabulary};
 
@@ -24,7 +24,7 @@ impl Space {
 
     /// Writes the model to `path`: all of it, or nothing.
     pub fn save(&self, path: &Path) -> Result<()> {
-        self.save_with_u(path, self.u.values().chunks(1 << 16).map(Cow::Borrowed))
+        self.save_with_u(path, self.pieces_of_u())
     }
 
     /// As [`save`](Self::save), for a process that holds only some rows of U: all of it comes from `pieces`.
@@ -34,6 +34,23 @@ impl Space {
         pieces: impl Iterator<Item = Cow<'a, [f32]>> + 'a,
     ) -> Result<()> {
         Self::ensure_savable(path)?;
+        let (header, tensors) = self.contents_with_u(pieces)?;
+        container::write(path, Kind::Model, header, tensors)
+    }
+
+    /// The header and the tensors of the model, for a container that holds more. [`read`](Self::read) reads them.
+    pub fn contents(&self) -> Result<(String, Vec<Tensor<'_>>)> {
+        self.contents_with_u(self.pieces_of_u())
+    }
+
+    fn pieces_of_u(&self) -> impl Iterator<Item = Cow<'_, [f32]>> {
+        self.u.values().chunks(1 << 16).map(Cow::Borrowed)
+    }
+
+    fn contents_with_u<'a>(
+        &'a self,
+        pieces: impl Iterator<Item = Cow<'a, [f32]>> + 'a,
+    ) -> Result<(String, Vec<Tensor<'a>>)> {
         let mut tensors = vec![Tensor::vector("values", Dtype::F64, &self.values), self.u_tensor(pieces)];
         for (index, side) in self.features.sides.iter().enumerate() {
             tensors.extend(counted(&format!("terms.{index}"), &side.vocabulary, &side.totals));
@@ -65,8 +82,7 @@ impl Space {
                 phrases: dictionary.phrases.keys().copied().collect(),
             }),
         };
-        let header = serde_json::to_string(&header).map_err(|cause| Error::in_file(path, cause))?;
-        container::write(path, header, tensors)
+        Ok((serde_json::to_string(&header).map_err(Error::invalid)?, tensors))
     }
 
     /// Whether U is saved in half precision. Rounding moves each σᵢ² by a share of at most 2⁻¹⁰, and is
