@@ -15,11 +15,12 @@ pub fn printable(text: &str) -> Cow<'_, str> {
 }
 
 /// The library names an option for any front end. Here each is a flag.
-const FLAGS: [(&str, &str); 5] = [
+const FLAGS: [(&str, &str); 6] = [
     ("the option `corpus`", "--corpus"),
     ("the option `langs`", "--langs"),
     ("the option `plugins`", "--plugin"),
     ("the option `reader`", "--reader"),
+    ("the option `replace`", "--replace"),
     ("the option `source` with", "--from"),
 ];
 

@@ -11,6 +11,7 @@ mod formats;
 mod glossary;
 mod harvest;
 mod identify;
+mod index;
 mod links;
 mod model;
 mod outputs;

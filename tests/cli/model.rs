@@ -124,12 +124,12 @@ fn a_model_of_format_1_opens_and_answers() {
     for method in ["hybrid", "lsa"] {
         assert_eq!(
             sandbox.rows(&format!("search model id=id.txt --query dog --method {method}"))[0]["text"],
-            "anjing"
+            "**anjing**"
         );
     }
     // Its text was cut before placeholders were known, so its queries are too.
     assert!(sandbox.rows("info model").iter().any(|row| row["value"].ends_with("codes=true,variants=true")));
-    assert_eq!(sandbox.rows("search model id=id.txt --query {dog}")[0]["text"], "anjing");
+    assert_eq!(sandbox.rows("search model id=id.txt --query {dog}")[0]["text"], "**anjing**");
     // It has no phrases, so a phrase is mapped word by word.
     let (rows, notices) = sandbox.run("words model --word dog,cat --top 1");
     assert_eq!([&rows[0]["target"], &rows[1]["target"]], ["anjing", "kucing"]);

@@ -49,7 +49,7 @@ fn one_query_is_answered_as_in_a_batch() {
     let sandbox = trained();
     let alone = &sandbox.rows("search model id=d --query rice")[0];
     let batch = &sandbox.write("many", format!("rice\n{QUERIES}")).rows("search model en=many id=d")[0];
-    assert_eq!((&*alone["text"], &alone["score"]), ("Petani menanam padi", &batch["score"]));
+    assert_eq!((&*alone["text"], &alone["score"]), ("Petani menanam **padi**", &batch["score"]));
 }
 
 #[test]
@@ -74,9 +74,10 @@ fn an_answer_depends_neither_on_other_queries_nor_on_the_length_of_the_list() {
         engine.search(&space, queries, documents, &Options { top, ..Options::default() }).unwrap().hits
     };
     let deep = search(&[queries; 3].concat(), 200);
-    assert!(deep.iter().all(|hits| hits.len() == 200 && hits.is_sorted_by(|a, b| a.score >= b.score)));
+    assert!(deep.iter().all(|hits| hits.is_sorted_by(|a, b| a.score >= b.score)));
+    assert!(deep.iter().filter(|hits| hits.len() == 200).count() > 250);
     for (count, top) in [(100, 1), (100, 10), (7, 50), (1, 3)] {
-        let expected = Vec::from_iter(deep[..count].iter().map(|hits| &hits[..top]));
+        let expected = Vec::from_iter(deep[..count].iter().map(|hits| &hits[..top.min(hits.len())]));
         assert_eq!(search(&queries[..count], top), expected, "{count} queries, top {top}");
     }
 }
@@ -86,6 +87,39 @@ fn a_name_that_the_model_never_saw_decides() {
     let sandbox = trained();
     sandbox.write("names", "Hujan di Zywxkov\nHujan di Qwfjgrad\nHujan di Jxvbqton\n");
     assert_eq!(sandbox.rows("search model id=names --query Qwfjgrad")[0]["target"], "2");
+}
+
+#[test]
+fn a_name_is_found_in_another_script_and_without_its_accents() {
+    let sandbox = trained();
+    sandbox.write("names", "Hujan di Moskwa\nHujan di Владивосток\nHujan di Besançon\n");
+    assert_eq!(
+        sandbox.rows("search model id=names --query Vladivostok")[0]["text"],
+        "Hujan di **Владивосток**"
+    );
+    assert_eq!(sandbox.rows("search model id=names --query besancon --from id")[0]["target"], "3");
+}
+
+#[test]
+fn the_page_about_a_keyword_comes_before_one_that_mentions_it_and_shows_where() {
+    let sandbox = trained();
+    let filler = Vec::from_iter(crosslsa::demo::INDONESIAN.lines().filter(|line| !line.contains("ungai")));
+    let about = "Sungai itu lebar. Ikan hidup di sungai.\nAir sungai mengalir ke laut. ".repeat(2);
+    sandbox.write("docs/about.txt", format!("{}\n\n{about}", filler[..30].join(" ")));
+    sandbox.write("docs/mention.txt", format!("{} Rumahnya dekat sungai.", filler[30..40].join(" ")));
+    sandbox.write("docs/other.txt", filler[40..60].join(" "));
+    for query in ["river", "sungai --from id"] {
+        let rows = sandbox.rows(&format!("search model id=docs --query {query}"));
+        assert_eq!(pairs(&rows[..2]), ["1>about.txt", "1>mention.txt"]);
+        assert!(rows[0]["text"].contains("di **sungai**. Air **sungai** mengalir"), "{rows:?}");
+        assert_eq!(rows[1]["text"], "… Rumahnya dekat **sungai**.");
+    }
+}
+
+#[test]
+fn a_query_that_matches_nothing_says_so() {
+    let (rows, notices) = trained().run("search model id=id.txt --query xyzzy,plugh");
+    assert!(rows.is_empty() && notices.contains("no document matches the query"), "{rows:?} {notices}");
 }
 
 #[test]

@@ -33,6 +33,7 @@ mod export;
 mod glossary;
 mod harvest;
 mod identify;
+mod index;
 mod info;
 mod links;
 mod list;
@@ -56,6 +57,7 @@ commands! {
     Align: align,
     Clean: clean,
     Train: train,
+    Index: index,
     Search: search,
     Concepts: concepts,
     Topics: topics,

@@ -4,53 +4,70 @@ use std::path::PathBuf;
 
 use anyhow::{Result, bail, ensure};
 use crosslsa::files::{Lines, source};
-use crosslsa::search::{Method, Options, trec};
+use crosslsa::search::{Index, Method, Options, trec};
+use crosslsa::space::is_model;
 use crosslsa::{Corpus, Run, Side, Spec, output};
 
 use crate::Shell;
 
-/// Rank the documents of one side for each query of another
+/// Rank the documents of an index, or of one side, for each query
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
-  crosslsa search en-id.model en=queries.txt id=articles/ --top 5
-  crosslsa search en-id.model id=articles/ --query 'floods in Jakarta'")]
+  crosslsa search articles.index --query 'floods in Jakarta'
+  crosslsa search articles.index en=queries.txt --top 5
+  crosslsa search en-id.model id=articles/ --query 'floods in Jakarta'
+  crosslsa search en-id.model en=queries.txt id=articles/ --top 5")]
 pub struct Args {
-    /// A file that `crosslsa train` wrote
-    model: PathBuf,
-    /// The queries, then the documents; with --query, only the documents
-    #[arg(required = true, num_args = 1..=2, value_name = "LANG=PATH")]
+    /// A file that `crosslsa index` or `crosslsa train` wrote
+    #[arg(value_name = "INDEX|MODEL")]
+    file: PathBuf,
+    /// The queries, unless --query gives them; then, with a model, the documents
+    #[arg(num_args = 0..=2, value_name = "LANG=PATH")]
     sides: Vec<Side>,
-    /// Search for this text, and show the start of each document found (repeatable)
+    /// Search for this text, and show the passages that match (repeatable)
     #[arg(long, value_name = "TEXT")]
     query: Vec<String>,
-    /// The language of --query [default: the model's first other than that of the documents]
+    /// The language of --query [default: the model's first other than those of the documents]
     #[arg(long, value_name = "LANG", requires = "query")]
     from: Option<String>,
     /// Documents for each query
     #[arg(long, value_name = "N", default_value_t = Options::default().top)]
     top: usize,
+    /// Show the passages for a file of queries too
+    #[arg(long)]
+    passages: bool,
     #[command(flatten)]
     search: SearchFlags,
 }
 
 pub fn run(args: Args, shell: &Shell) -> Result<()> {
-    let Args { model, sides, query, from, top, search } = args;
-    let (engine, options) = (&shell.engine, Options { top, ..search.options() });
-    search.check(&sides, [&model])?;
-    let queries = match (&sides[..], query.is_empty()) {
-        ([queries, _], true) => engine.open_side(queries)?,
-        ([documents], false) => {
-            let language = from.map_or_else(|| engine.query_language(&model, &documents.language), Ok)?;
-            Corpus::from_texts([(language, query)])?
-        }
+    let Args { file, sides, query, from, top, passages, search } = args;
+    let engine = &shell.engine;
+    let options = Options { top, passages: passages || !query.is_empty(), ..search.options() };
+    search.check(&sides, [&file])?;
+    let (queries, documents) = match (&sides[..], query.is_empty()) {
+        ([], false) => (None, None),
+        ([documents], false) => (None, Some(documents)),
+        ([queries], true) if !is_model(&file) => (Some(queries), None),
+        ([queries, documents], true) => (Some(queries), Some(documents)),
         _ => bail!(
-            "give the queries and the documents, as in en=QUERIES id=DOCUMENTS, or --query and the documents"
+            "give the queries, as en=QUERIES or with --query; and after a model the documents too, as id=DOCUMENTS"
         ),
     };
-    let ranking =
-        engine.search_model(&model, queries, engine.open_side(&sides[sides.len() - 1])?, &options)?;
-    search.write(|| ranking.run())?;
-    shell.print(&if sides.len() == 1 { ranking.table_with_text() } else { ranking.table() })
+    let queries = match (queries, from, documents) {
+        (Some(side), ..) => engine.open_side(side)?,
+        (None, Some(language), _) => Corpus::from_texts([(language, query)])?,
+        (None, None, Some(side)) => {
+            Corpus::from_texts([(engine.query_language(&file, &side.language)?, query)])?
+        }
+        (None, None, None) => Corpus::from_texts([(Index::query_language_of(&file)?, query)])?,
+    };
+    let ranking = match documents {
+        Some(side) => engine.search_model(&file, queries, engine.open_side(side)?, &options)?,
+        None => engine.search_saved(&file, queries, &options)?,
+    };
+    search.write(|| Run { links: ranking.links(), ..Run::default() })?;
+    shell.print(&ranking.table())
 }
 
 /// Score a search by precision at 1, MRR, nDCG and recall
@@ -90,7 +107,7 @@ pub fn evaluate(args: EvalArgs, shell: &Shell) -> Result<()> {
 /// How to search, and where to keep the run.
 #[derive(clap::Args)]
 struct SearchFlags {
-    /// hybrid (the space, the learnt dictionary and shared spellings) or lsa (the space alone)
+    /// hybrid (translated words, names and the space) or lsa (the space alone)
     #[arg(long, value_name = "METHOD", default_value_t = Options::default().method)]
     method: Method,
     /// From 0 to 1: how far a document is marked down for suiting other queries; try 0.5 where each has its own
@@ -108,8 +125,7 @@ impl SearchFlags {
 
     fn check<'a>(&self, sides: &'a [Side], others: impl IntoIterator<Item = &'a PathBuf>) -> Result<()> {
         let inputs: Vec<_> = sides.iter().map(|side| &side.path).chain(others).collect();
-        let piped = inputs.iter().filter(|path| source::is_standard_input(path));
-        ensure!(piped.count() < 2, "standard input (-) can be read only once");
+        ensure_piped_once(&inputs)?;
         if let Some(run) = &self.run {
             output::ensure_format(run, "a TREC run", &["txt"])?;
         }
@@ -120,4 +136,10 @@ impl SearchFlags {
         let Some(path) = &self.run else { return Ok(()) };
         Ok(output::write(path, |out| trec::write_run(out, &run(), &format!("crosslsa-{}", self.method)))?)
     }
+}
+
+pub(super) fn ensure_piped_once(inputs: &[&PathBuf]) -> Result<()> {
+    let piped = inputs.iter().filter(|path| source::is_standard_input(path));
+    ensure!(piped.count() < 2, "standard input (-) can be read only once");
+    Ok(())
 }

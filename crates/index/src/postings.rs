@@ -32,6 +32,11 @@ impl<T: Copy + Send> Postings<T> {
         &self.values[self.offsets[key]..self.offsets[key + 1]]
     }
 
+    /// Where each list starts, with the end of the last; and all lists, one after another.
+    pub fn into_parts(self) -> (Vec<usize>, Vec<T>) {
+        (self.offsets, self.values)
+    }
+
     /// Sorts each list by `order`, keeping equal values as they are.
     pub fn sort_by_key<K: Ord>(&mut self, order: impl Fn(&T) -> K + Sync) {
         let mut rest = &mut self.values[..];

@@ -10,6 +10,7 @@ from ._operator import Products
 
 __all__ = [
     "ConvergenceError",
+    "Index",
     "Model",
     "Notice",
     "__version__",
@@ -17,9 +18,11 @@ __all__ = [
     "concepts",
     "fit",
     "identify",
+    "index",
     "links",
     "load",
     "load_plugin",
+    "open_index",
     "pair",
     "search",
     "svds",
@@ -121,6 +124,7 @@ class _Search(_Job, total=False):
     top: int | None
     method: str | None
     hubness: float | None
+    passages: bool | None
 
 @type_check_only
 class _Glossary(_Job, total=False):
@@ -185,6 +189,15 @@ class ConvergenceError(RuntimeError): ...
 class Notice(UserWarning): ...
 
 @final
+class Index:
+    @property
+    def languages(self) -> list[str]: ...
+    def search(self, queries: str | _Side, **options: Unpack[_Search]) -> _Columns: ...
+    def add(self, *documents: _Side, replace: bool = False, threads: int | None = None) -> None: ...
+    def save(self, path: _Path, *, threads: int | None = None) -> None: ...
+    def __len__(self) -> int: ...
+
+@final
 class Model:
     @property
     def languages(self) -> list[str]: ...
@@ -228,6 +241,8 @@ def links(corpus: _Corpus, **options: Unpack[_Links]) -> _Columns: ...
 def concepts(
     model: Model, source: _Lexicon, target: _Lexicon | None = None, **options: Unpack[_Concepts]
 ) -> _Columns: ...
+def index(model: Model, *documents: _Side, threads: int | None = None) -> Index: ...
+def open_index(path: _Path, *, threads: int | None = None) -> Index: ...
 def search(model: Model, queries: _Side, documents: _Side, **options: Unpack[_Search]) -> _Columns: ...
 def pair(source: _Side, target: _Side, **options: Unpack[_Pair]) -> _Columns: ...
 def align(corpus: _Corpus, **options: Unpack[_Align]) -> _Columns: ...

@@ -14,6 +14,7 @@ mod matrix;
 mod model;
 mod operator;
 mod options;
+mod search;
 mod svd;
 mod table;
 mod tasks;
@@ -43,9 +44,11 @@ mod _native {
     #[pymodule_export]
     use crate::model::{Model, load, load_plugin, train};
     #[pymodule_export]
+    use crate::search::{Index, index, open_index, search};
+    #[pymodule_export]
     use crate::svd::svds;
     #[pymodule_export]
-    use crate::tasks::{identify, pair, search, words};
+    use crate::tasks::{identify, pair, words};
 
     #[pymodule_export]
     #[allow(non_upper_case_globals, reason = "this is its name in Python")]

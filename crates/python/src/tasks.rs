@@ -48,34 +48,6 @@ pub fn words<'py>(
     columns(py, &translations.table())
 }
 
-/// Ranks `documents` for each of `queries`. Each is `(language, texts)` or `(language, path)`.
-///
-/// Options: `top`, `method`, `hubness` and `threads`.
-#[pyfunction]
-#[pyo3(signature = (model, queries, documents, **options))]
-pub fn search<'py>(
-    py: Python<'py>,
-    model: Py<Model>,
-    queries: Side<'py>,
-    documents: Side<'py>,
-    options: Option<&Bound<PyDict>>,
-) -> PyResult<Bound<'py, PyDict>> {
-    use crosslsa::search;
-
-    let (options, usual) = (Options::new(options)?, search::Options::default());
-    let how = search::Options {
-        top: options.take("top")?.unwrap_or(usual.top),
-        method: options.parse("method")?.unwrap_or(usual.method),
-        hubness: options.take("hubness")?.unwrap_or(usual.hubness),
-    };
-    let table = options.finish()?.run_owned(py, move |engine| {
-        Ok(engine
-            .search(&model.get().0, queries.text.open(engine)?, documents.text.open(engine)?, &how)?
-            .table())
-    })?;
-    linking(py, &table, [queries.keys, documents.keys])
-}
-
 /// The documents of `source` and `target` that translate each other. Each is `(language, texts)` or
 /// `(language, path)`.
 ///

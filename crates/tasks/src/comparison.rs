@@ -1,11 +1,11 @@
-//! What a model knows of some texts, in the forms that the index takes. Search and concept mapping share it.
+//! What a model knows of some texts, in the forms that `index::ranking` and the aligner take.
 
 use crosslsa_align::lexicon::{Glossary, Learnt};
-use crosslsa_core::{Counts, Dense, Link, Monitor, Result};
+use crosslsa_core::{Dense, Link, Monitor, Result};
 use crosslsa_index::ranking::{Bags, Items};
 use crosslsa_kernels::normalize_rows;
 use crosslsa_space::{Pipeline, Space};
-use crosslsa_text::{Analyzer, Vocabulary, length};
+use crosslsa_text::{Analyzer, Vocabulary};
 use rayon::prelude::*;
 
 use crate::texts::doubt_language;
@@ -70,12 +70,7 @@ impl Wording {
         let encoded =
             Analyzer::new(&words.tokenizer, &own.language.tag).encode(texts, &Monitor::default())?;
         encoded.ensure_a_term(&words.tokenizer.spec.name, origin)?;
-        if let Some(other) = likelier_language(space, side, &encoded.vocabulary) {
-            let (own, other) = (&own.language.tag, &space.features.sides[other].language.tag);
-            words.monitor.notice(format!("{origin}: it is taken as {own}, but its words look like {other}"));
-        } else {
-            doubt_language(origin, &own.language.tag, texts, &words.monitor);
-        }
+        doubt_side(space, side, &encoded.vocabulary, texts, origin, &words.monitor);
 
         let stretches = own.collection.tokens as f32 / STRETCH;
         let spellings: Vec<&str> = encoded.vocabulary.iter().collect();
@@ -101,14 +96,23 @@ impl Wording {
     pub fn words(&self, index: usize) -> &[u32] {
         &self.bags.counts.indices()[self.bags.counts.indptr().outer_inds_sz(index)]
     }
+}
 
-    /// The letters of each text.
-    pub fn lengths(&self) -> Vec<f32> {
-        let lengths = length::of_words(&self.bags.vocabulary);
-        let text = |(words, counts): (&[u32], &[f32])| {
-            words.iter().zip(counts).map(|(&word, count)| lengths[word as usize] * count).sum()
-        };
-        Counts::from(self.bags.counts.view()).rows().map(text).collect()
+/// Gives a notice if the `texts` of `origin`, which have these `words`, are clearly not in the language of `side`.
+pub fn doubt_side(
+    space: &Space,
+    side: usize,
+    words: &Vocabulary,
+    texts: &[String],
+    origin: &str,
+    monitor: &Monitor,
+) {
+    let tag = |side: usize| &space.features.sides[side].language.tag;
+    match likelier_language(space, side, words).map(tag) {
+        Some(other) => {
+            monitor.notice(format!("{origin}: it is taken as {}, but its words look like {other}", tag(side)))
+        }
+        None => doubt_language(origin, tag(side), texts, monitor),
     }
 }
 
@@ -133,20 +137,6 @@ pub fn glossaries<'a>(space: &'a Space, sides: [usize; 2], given: &'a [[String; 
         });
         Glossary::new(learnt, given.iter().map(|pair| (&*pair[from], &*pair[to])).collect())
     })
-}
-
-/// How many times longer a text grows in translation from the first of `sides` to the second.
-pub fn expansion(space: &Space, [source, target]: [usize; 2]) -> f32 {
-    let Some(dictionary) = space.dictionary.as_deref().filter(|it| it.tables.contains_key(&(source, target)))
-    else {
-        return 1.0;
-    };
-    let size = |side: usize| {
-        let words = &dictionary.sides[side];
-        let sizes = words.vocabulary.iter().zip(&words.counts);
-        sizes.map(|(word, &count)| f64::from(length::letters(word)) * count as f64).sum::<f64>()
-    };
-    (size(target) / size(source)) as f32
 }
 
 /// Each of `phrases` as its tokens with spaces between them, so that `Ice_cream` meets `ice cream`.

@@ -185,16 +185,13 @@ impl Tour<'_> {
 
     fn search(&self, space: &Space) -> Result<Stop> {
         let queries = Corpus::from_texts([("en", ["the doctor gives medicine"])])?;
-        let options = search::Options { top: 3, ..search::Options::default() };
+        let options = search::Options { top: 3, passages: true, ..search::Options::default() };
         Ok(Stop {
             title: "Which Indonesian sentences match an English query?",
             command: "crosslsa train en=en.txt id=id.txt -o en-id.model\n\
                       crosslsa search en-id.model id=id.txt --top 3 --query 'the doctor gives medicine'",
             finding: format!("The space has {} dimensions.", space.rank()),
-            table: self
-                .engine
-                .search(space, queries, self.open("id", "id.txt")?, &options)?
-                .table_with_text(),
+            table: self.engine.search(space, queries, self.open("id", "id.txt")?, &options)?.table(),
             plots: Vec::new(),
         })
     }

@@ -1,4 +1,4 @@
-//! The score of a query and a document, for search and for concept mapping alike.
+//! The score of a query and a document, for concept mapping.
 //!
 //! A pair is scored twice over: by the cosine of its two texts in the latent space, and by the character
 //! n-grams that they share once each word has been put through the model's dictionary. The first knows
@@ -8,9 +8,6 @@ mod evidence;
 mod likeness;
 mod profile;
 mod shortlist;
-
-use std::cmp::Reverse;
-use std::collections::BinaryHeap;
 
 use crosslsa_align::lexicon::Glossary;
 use crosslsa_core::{Dense, Monitor, Result, Sparse};
@@ -25,9 +22,6 @@ pub use self::shortlist::Effort;
 
 /// The share of the latent cosine in a score. The two directions of translation divide the rest.
 const LATENT: f32 = 0.25;
-
-/// How many documents beyond those asked for are scored in full.
-pub const SPARE: usize = 30;
 
 /// The queries whose vectors are held at once.
 const QUERY_BLOCK: usize = 32_768;
@@ -153,26 +147,4 @@ pub fn best(hits: &[Hit], top: usize) -> Vec<Hit> {
     let mut best = TopN::new(top);
     hits.iter().for_each(|hit| best.offer(hit.index, hit.score));
     best.into_sorted()
-}
-
-/// The first `top` hits of a `shortlist`, which is in the order of the first pass.
-///
-/// Rank r goes to the best that is left of the first r + [`SPARE`], so no rank depends on `top`. A document
-/// that comes in too late for its score gets that of the one before it.
-pub fn rank(shortlist: &[Hit], top: usize) -> Vec<Hit> {
-    // The bits of positive scores order as they do.
-    let key = |hit: &Hit| (hit.score.max(0.0).to_bits(), Reverse(hit.index));
-    let mut waiting = shortlist.iter().map(key);
-    let mut open: BinaryHeap<_> = waiting.by_ref().take(SPARE).collect();
-    let mut ranked = Vec::<Hit>::new();
-    for _ in 0..top.min(shortlist.len()) {
-        open.extend(waiting.next());
-        let Some((bits, Reverse(index))) = open.pop() else { break };
-        let score = f32::from_bits(bits).min(ranked.last().map_or(f32::INFINITY, |last| last.score));
-        if score <= 0.0 {
-            break;
-        }
-        ranked.push(Hit { index, score });
-    }
-    ranked
 }

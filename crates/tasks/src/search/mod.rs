@@ -1,40 +1,32 @@
 //! Ranking documents for queries, in another language or the same.
 //!
-//! A first pass leaves a few documents for each query. Those are scored in full, and marked down for an
-//! unlikely length. By default a query's answer depends on no other query, and a longer list only adds to it.
+//! Every search runs on an [`Index`], whether that was saved or is made for the one call. By default a query's
+//! answer depends on no other query, and a longer list only adds to it.
 
+mod indexing;
+mod language;
 mod ranking;
 mod run;
 pub mod trec;
 
-use crosslsa_core::{Error, Result};
+use crosslsa_core::{Error, Monitor, Result};
 use crosslsa_index::hubness;
 pub use crosslsa_index::hubness::HUBNESS;
-use crosslsa_index::ranking::{Comparison, Effort, SPARE, rank};
+pub use crosslsa_index::search::{Index, Passage};
 use crosslsa_kernels::Hit;
-use crosslsa_space::{Pipeline, Space};
-use crosslsa_text::Analyzer;
 
-pub use self::ranking::Ranking;
+pub use self::indexing::{Addition, Clash, describe};
+pub use self::ranking::{Found, Ranking};
 use crate::Texts;
-use crate::comparison::{Folding, Wording, expansion, glossaries};
 use crate::named::named;
-use crate::texts::doubt_language;
 
-/// The first pass looks at every dimension, and at all but the lightest grams.
-const EFFORT: Effort = Effort { dimensions: usize::MAX, grams: 64 };
-
-/// What a text loses for being e times as long as the other, or more. The loss stops growing there, so
-/// that a short query has no preference among long documents.
-const LENGTH_LOSS: f32 = 0.3;
-
-/// Characters added to both lengths, since the ratio of two short ones says little.
-const LENGTH_PRIOR: f32 = 10.0;
+/// How many documents beyond those asked for the queries compete for.
+const CONTESTED: usize = 30;
 
 /// A way to score a query and a document.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Method {
-    /// The latent cosine, translated and shared spellings, and the ratio of the lengths.
+    /// BM25 over translations, forms and names, with the latent cosine and the ratio of the lengths.
     #[default]
     Hybrid,
     /// The latent cosine alone.
@@ -53,87 +45,64 @@ pub struct Options {
     /// From 0 to 1: how far a document is marked down for suiting other queries. At 0, the default, the
     /// answer to a query does not depend on the others.
     pub hubness: f32,
+    /// Whether each hit comes with its best [`Passage`].
+    pub passages: bool,
 }
 
 impl Default for Options {
     fn default() -> Self {
-        Self { top: 10, method: Method::default(), hubness: 0.0 }
+        Self { top: 10, method: Method::default(), hubness: 0.0, passages: false }
     }
 }
 
-/// Ranks `documents` for each of `queries`. `words` cuts text as the dictionary of `space` was cut.
-fn search(
-    space: &Space,
-    words: &Pipeline,
-    queries: Texts,
-    documents: Texts,
-    options: &Options,
-) -> Result<Ranking> {
-    hubness::check(options.hubness)?;
-    if options.top == 0 {
-        return Err(Error::invalid("top must be 1 or more"));
+impl Options {
+    fn check(&self) -> Result<()> {
+        if self.top == 0 {
+            return Err(Error::invalid("top must be 1 or more"));
+        }
+        hubness::check(self.hubness)
     }
-    let sides = [space.features.side(&queries.language)?, space.features.side(&documents.language)?];
-    ensure_a_word(words, &queries, "search for")?;
-    ensure_a_word(words, &documents, "search in")?;
-    let items = [
-        Folding { space, side: sides[0], texts: &queries.texts, weights: &[1.0] },
-        Folding { space, side: sides[1], texts: &documents.texts, weights: &[1.0] },
-    ];
-    let comparison = Comparison::latent(items, &words.monitor);
-    let asked = Vec::from_iter(0..queries.ids.len() as u32);
-    let find = |comparison: Comparison| {
-        let mut lists = comparison.shortlist(&asked, options.top.saturating_add(SPARE), EFFORT)?;
-        comparison.score(&mut lists).map(|()| lists)
-    };
-    let mut lists = match options.method {
-        Method::Lsa => {
-            for side in [&queries, &documents] {
-                doubt_language(&side.origin, &side.language, &side.texts, &words.monitor);
-            }
-            find(comparison)?
-        }
-        Method::Hybrid => {
-            let wordings = [
-                Wording::new(space, words, sides[0], &queries.texts, &queries.origin)?,
-                Wording::new(space, words, sides[1], &documents.texts, &documents.origin)?,
-            ];
-            let glossaries = glossaries(space, sides, &[]);
-            let mut lists =
-                find(comparison.with_spellings(wordings.each_ref().map(|it| &it.bags), &glossaries))?;
-            weigh_lengths(&mut lists, &wordings, expansion(space, sides));
-            lists
-        }
+}
+
+/// Ranks the documents of `index` for each of `queries`.
+fn search(index: &Index, queries: Texts, options: &Options, monitor: &Monitor) -> Result<Ranking> {
+    options.check()?;
+    let side = language::side_of(index, &queries, "search for", monitor)?;
+    let texts = Vec::from_iter(queries.texts.iter().map(String::as_str));
+    let depth = if options.hubness > 0.0 { options.top.saturating_add(CONTESTED) } else { options.top };
+    let space = index.space();
+    // Without a dictionary, only the space leads from one language to another.
+    let is_latent =
+        options.method == Method::Lsa || (space.dictionary.is_none() && space.features.sides.len() > 1);
+    let mut lists = if is_latent {
+        index.nearest(side, &texts, depth, monitor)?
+    } else {
+        index.search(side, &texts, depth, monitor)?
     };
     if options.hubness > 0.0 {
-        lists.iter_mut().for_each(|hits| hits.retain(|hit| hit.score > 0.0));
-        hubness::correct(&mut lists, documents.ids.len(), options.hubness);
+        compete(&mut lists, index.len(), options);
     }
-    let hits: Vec<_> = lists.iter().map(|hits| rank(hits, options.top)).collect();
-    if let unanswered @ 1.. = hits.iter().filter(|hits| hits.is_empty()).count() {
-        let (origin, total) = (&queries.origin, hits.len());
-        words.monitor.notice(format!("{origin}: {unanswered} of {total} queries are like no document"));
-    }
-    Ok(Ranking { queries, documents, hits })
+    report_unanswered(&queries, &lists, monitor);
+    Ranking::new(index, side, queries, lists, options.passages, monitor)
 }
 
-fn ensure_a_word(words: &Pipeline, side: &Texts, purpose: &str) -> Result<()> {
-    let analyzer = Analyzer::new(&words.tokenizer, &side.language);
-    for text in &*side.texts {
-        if analyzer.tokens(&[text])?.of(0).len() > 0 {
-            return Ok(());
-        }
+fn compete(lists: &mut [Vec<Hit>], documents: usize, options: &Options) {
+    hubness::correct(lists, documents, options.hubness);
+    for hits in lists {
+        hits.retain(|hit| hit.score > 0.0);
+        hits.sort_by(|a, b| b.score.total_cmp(&a.score));
+        hits.truncate(options.top);
     }
-    Err(Error::in_file(&side.origin, format!("there is no word or number to {purpose}")))
 }
 
-/// A translation is about `expansion` times as long as its source.
-fn weigh_lengths(lists: &mut [Vec<Hit>], [queries, documents]: &[Wording; 2], expansion: f32) {
-    let lengths = documents.lengths();
-    for (hits, length) in lists.iter_mut().zip(queries.lengths()) {
-        for hit in hits {
-            let ratio = (lengths[hit.index as usize] + LENGTH_PRIOR) / (length * expansion + LENGTH_PRIOR);
-            hit.score *= 1.0 - LENGTH_LOSS * ratio.ln().abs().min(1.0);
-        }
-    }
+fn report_unanswered(queries: &Texts, lists: &[Vec<Hit>], monitor: &Monitor) {
+    let Some(first) = lists.iter().position(Vec::is_empty) else { return };
+    let count = lists.iter().filter(|hits| hits.is_empty()).count();
+    monitor.notice(match lists.len() {
+        1 => "no document matches the query".to_owned(),
+        total => format!(
+            "{}: {count} of {total} queries are like no document, the first being {}",
+            queries.origin, queries.ids[first]
+        ),
+    });
 }

@@ -1,4 +1,4 @@
-//! The calls: searching with a model, and scoring a search.
+//! The calls: searching an index, or documents with a model; and scoring a search.
 
 use std::collections::HashSet;
 use std::path::Path;
@@ -6,7 +6,7 @@ use std::path::Path;
 use crosslsa_core::{Corpus, Error, Evaluator, Link, Result, Run, Scores, Spec};
 use crosslsa_space::{Space, find_language};
 
-use super::{Options, Ranking, search, trec};
+use super::{Index, Options, Ranking, search, trec};
 use crate::Context;
 use crate::Texts;
 
@@ -22,7 +22,35 @@ impl Context<'_> {
         documents: Corpus,
         options: &Options,
     ) -> Result<Ranking> {
-        search(space, &self.word_pipeline(space)?, Texts::read(queries)?, Texts::read(documents)?, options)
+        self.search_texts(space, [Texts::read(queries)?, Texts::read(documents)?], options)
+    }
+
+    fn search_texts(
+        &self,
+        space: &Space,
+        [queries, documents]: [Texts; 2],
+        options: &Options,
+    ) -> Result<Ranking> {
+        // Mistakes are found before the documents are indexed.
+        options.check()?;
+        space.features.side(&queries.language)?;
+        search(&self.index_texts(space, documents)?, queries, options, self.monitor)
+    }
+
+    /// Ranks the documents of `index` for each of `queries`, which have one language.
+    pub fn search_index(&self, index: &Index, queries: Corpus, options: &Options) -> Result<Ranking> {
+        search(index, Texts::read(queries)?, options, self.monitor)
+    }
+
+    /// As [`search_index`](Self::search_index) with the index at `path`, of which only a part is read.
+    pub fn search_saved(&self, path: &Path, queries: Corpus, options: &Options) -> Result<Ranking> {
+        let queries = Texts::read(queries)?;
+        let index = if is_little([&queries]) {
+            Index::open_for(path, self.registry, &queries.language, &queries.texts)?
+        } else {
+            self.open_index(path)?
+        };
+        search(&index, queries, options, self.monitor)
     }
 
     /// As [`search`](Self::search) with the model at `path`, of which a small search reads only a part.
@@ -34,18 +62,16 @@ impl Context<'_> {
         options: &Options,
     ) -> Result<Ranking> {
         let sides = [Texts::read(queries)?, Texts::read(documents)?];
-        let space =
-            if sides.iter().flat_map(|side| &*side.texts).map(String::len).sum::<usize>() < LITTLE_TEXT {
-                Space::load_for(
-                    path,
-                    self.registry,
-                    &sides.each_ref().map(|side| (&*side.language, &*side.texts)),
-                )?
-            } else {
-                self.load(path)?
-            };
-        let [queries, documents] = sides;
-        search(&space, &self.word_pipeline(&space)?, queries, documents, options)
+        let space = if is_little(&sides) {
+            Space::load_for(
+                path,
+                self.registry,
+                &sides.each_ref().map(|side| (&*side.language, &*side.texts)),
+            )?
+        } else {
+            self.load(path)?
+        };
+        self.search_texts(&space, sides, options)
     }
 
     /// The language that a query is taken to be in: the first of the model at `path` that is not that
@@ -67,8 +93,10 @@ impl Context<'_> {
         evaluator: &Spec,
     ) -> Result<(Scores, Run)> {
         let evaluator = self.registry.build::<dyn Evaluator>(evaluator)?;
-        let run =
-            self.search(space, queries, documents, &Options { top: evaluator.depth(), ..*options })?.run();
+        let sides = [Texts::read(queries)?, Texts::read(documents)?];
+        let [sources, targets] = sides.each_ref().map(|side| side.ids.clone());
+        let ranking = self.search_texts(space, sides, &Options { top: evaluator.depth(), ..*options })?;
+        let run = Run { links: ranking.links(), sources, targets };
         let scores = match relevant {
             Some(trec::Qrels { origin, links }) => {
                 let scores = evaluator.evaluate(&run, &trec::unescape(links, &run));
@@ -78,6 +106,10 @@ impl Context<'_> {
         };
         Ok((scores, run))
     }
+}
+
+fn is_little<'a>(sides: impl IntoIterator<Item = &'a Texts>) -> bool {
+    sides.into_iter().flat_map(|side| &*side.texts).map(String::len).sum::<usize>() < LITTLE_TEXT
 }
 
 fn mates(run: &Run) -> Result<Vec<Link>> {
