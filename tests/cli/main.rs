@@ -13,6 +13,7 @@ mod harvest;
 mod identify;
 mod index;
 mod links;
+mod mine;
 mod model;
 mod outputs;
 mod pair;

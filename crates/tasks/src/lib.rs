@@ -17,8 +17,10 @@ pub mod train;
 pub mod words;
 
 mod aligned;
+mod chance;
 mod comparison;
 mod context;
+mod mine;
 mod named;
 mod pile;
 mod stored;

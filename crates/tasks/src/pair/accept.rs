@@ -10,6 +10,8 @@ use crosslsa_index::positional::Candidate;
 use crosslsa_text::statistics::{median, normal_tail, surprise};
 use rayon::prelude::*;
 
+use crate::chance::chance_winners;
+
 /// The runners-up of each document that a winner is compared with.
 const RIVALS: usize = 4;
 /// A margin grows with this power of the mass: the same lead is surer in a longer document.
@@ -24,9 +26,6 @@ const USUAL_WORTH: f32 = 5.0;
 const LEAST_MARGIN: f32 = 0.07;
 /// Where a winner is itself chance, its decoys are only second best, and fall short by this log ratio.
 const SECOND_BEST: f32 = 0.45;
-/// The winners put down to luck before any are counted, over the root of the number of documents. Their number
-/// varies by about 0.35 in that unit.
-const LUCK: f64 = 1.0;
 /// Anything is accepted only if the winners above some margin outnumber this multiple of the chance
 /// ones, with this [`surprise`]. The multiple allows for a tail heavier than the log-normal's.
 const ALLOWANCE: f32 = 3.0;
@@ -129,20 +128,6 @@ fn expected_by_chance(winners: &[Winner], decoys: &[Winner], sizes: [usize; 2]) 
     let chance =
         (ordinary.min(2 * (below(centre) + 3)) as f32).min(chance_winners(winners.len(), sizes) + 1.0);
     winners.iter().map(|winner| chance * normal_tail((winner.margin.ln() - centre) / SPREAD)).collect()
-}
-
-/// How many of `winners` are chance, going by their number alone.
-///
-/// Of n and m documents, let t on each side be translations. Any other source and target win together if theirs
-/// is the best of the n + m scores in its row and column, which makes (n − t)(m − t) / (n + m) chance winners.
-/// All winners then number (t² + nm) / (n + m), and that gives t.
-fn chance_winners(winners: usize, sizes: [usize; 2]) -> f32 {
-    let [n, m] = sizes.map(|size| size as f64);
-    let sure = winners as f64 - LUCK * n.min(m).sqrt();
-    match sure * (n + m) - n * m {
-        ..=0.0 => winners as f32,
-        square => ((n - square.sqrt()) * (m - square.sqrt()) / (n + m)) as f32,
-    }
 }
 
 #[cfg(test)]

@@ -21,11 +21,13 @@ use crosslsa_kernels::normalize_rows;
 use crosslsa_space::{Pipeline, Space};
 
 pub(crate) use self::likely::likely_pairs;
+use self::accept::Verdict;
 use self::prepare::prepare;
 use self::rounds::Rounds;
 pub(crate) use self::run::ensure_languages;
 pub use self::run::{Options, ensure_savable, save};
 use crate::Texts;
+use crate::mine::{self, Accepted};
 
 /// With fewer documents on a side, the weights of the features are little more than guesses.
 const FEW: usize = 5;
@@ -39,7 +41,8 @@ pub struct Pair {
     pub source: usize,
     /// The position of the other among the target documents.
     pub target: usize,
-    /// From 0 to 1: the weighted share of their content that corresponds.
+    /// From 0 to 1: the weighted share of their content that corresponds. For sentences that were mined with a model,
+    /// the probability that they are a pair.
     pub score: f32,
 }
 
@@ -66,32 +69,50 @@ fn find(input: [Texts; 2], are_sorted: bool, pipeline: &Pipeline, space: Option<
         return Err(Error::in_file(&input[lone].origin, cause));
     }
     let monitor = &pipeline.monitor;
-    let guide = match space {
+    let languages = input.each_ref().map(|side| &*side.language);
+    let words = sides.iter().flat_map(|side| &side.documents).map(|document| document.words.len());
+    let Accepted { pairs: found, best_matches, expected_false } = match space {
+        Some(space) if mine::suits(space, words) => {
+            {
+                // A sentence is read whole: what looks like a counter in it is most often a date.
+                let whole = |side: usize| {
+                    Vec::from_iter(distinct[side].iter().map(|it| &*input[side].texts[it.positions[0]]))
+                };
+                mine::find(space, languages, [&whole(0), &whole(1)], monitor)?
+            }
+        }
         Some(space) => {
             let vectors = |side: usize| {
                 fold(
                     space,
-                    &input[side].language,
+                    languages[side],
                     &Vec::from_iter(distinct[side].iter().map(|it| &it.text)),
                     monitor,
                 )
             };
-            Some(Guide::new([vectors(0)?, vectors(1)?]))
+            accepted(
+                Rounds { sides: &sides, guide: Some(Guide::new([vectors(0)?, vectors(1)?])), monitor }
+                    .run()?,
+            )
         }
-        None => None,
+        None => accepted(Rounds { sides: &sides, guide: None, monitor }.run()?),
     };
-    let verdict = Rounds { sides: &sides, guide, monitor }.run()?;
-
-    let (accepted, expected_false) =
-        if verdict.parallel { (verdict.likely, verdict.expected_false) } else { (0, 0.0) };
     let mut pairs = Vec::new();
-    for winner in &verdict.winners[..accepted] {
-        let (documents, score) = (winner.candidate.documents, winner.candidate.score);
+    for (documents, score) in found {
         let [sources, targets] = [0, 1].map(|side| &distinct[side][documents[side]].positions);
         pairs.extend(sources.iter().zip(targets).map(|(&source, &target)| Pair { source, target, score }));
     }
     pairs.sort_unstable_by_key(|pair| pair.source);
-    Ok(Pairing { sides: input, pairs, best_matches: verdict.winners.len(), expected_false })
+    Ok(Pairing { sides: input, pairs, best_matches, expected_false })
+}
+
+/// The winners that a `verdict` accepts.
+fn accepted(verdict: Verdict) -> Accepted {
+    let (count, expected_false) =
+        if verdict.parallel { (verdict.likely, verdict.expected_false) } else { (0, 0.0) };
+    let pairs =
+        verdict.winners[..count].iter().map(|winner| (winner.candidate.documents, winner.candidate.score));
+    Accepted { pairs: pairs.collect(), best_matches: verdict.winners.len(), expected_false }
 }
 
 /// The unit vector of each of `texts` in `space`.
