@@ -150,7 +150,7 @@ fn mistakes_are_named_and_change_nothing() {
 }
 
 #[test]
-fn a_run_that_is_killed_leaves_the_old_index() {
+fn a_run_that_is_killed_leaves_the_old_index_and_runs_at_once_all_count() {
     let sandbox = indexed();
     let before = sandbox.read("index");
     let start = |side: &str| {
@@ -164,6 +164,13 @@ fn a_run_that_is_killed_leaves_the_old_index() {
     killed.kill().unwrap();
     killed.wait().unwrap();
     assert!(sandbox.read("index") == before);
+
+    sandbox.write("third", "Nelayan menangkap ikan\n");
+    for mut run in ["id=second", "id=third", "en=en.txt"].map(start) {
+        assert!(run.wait().unwrap().success());
+    }
+    let rows = sandbox.rows("index index id=first");
+    assert_eq!([&rows[0]["documents"], &rows[1]["documents"]], ["462", "5"]);
 }
 
 #[test]

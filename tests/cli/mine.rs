@@ -1,7 +1,7 @@
 //! `pair --model` on sentences.
 
 use crosslsa::bench::synthetic::{LANGUAGES, ZipfText};
-use crosslsa::{Corpus, Engine, Rank, Settings, Space, pair, train};
+use crosslsa::{Corpus, Engine, Rank, Settings, Space, demo, pair, train};
 
 /// The F1 of mining `size` sentences a side from `sides`, of which `shared` are on both, and the pairs found.
 fn mine(space: &Space, tags: [&str; 2], sides: [&[String]; 2], size: usize, shared: usize) -> (f64, usize) {
@@ -26,6 +26,16 @@ fn the_threshold_follows_the_share_of_translations() {
         let (f1, _) = mine(shared);
         assert!(f1 > 0.9, "{f1} with {shared} translations");
     }
+}
+
+#[test]
+fn a_model_that_knows_the_text_by_heart_invents_no_pair() {
+    let settings = Settings { rank: Rank::Count(100), ..train::defaults() };
+    let space = Engine::default().train(demo::sentences(), &settings).unwrap();
+    let sides = [demo::ENGLISH, demo::INDONESIAN].map(|text| Vec::from_iter(text.lines().map(str::to_owned)));
+    let mine = |size, shared| mine(&space, ["en", "id"], [&sides[0], &sides[1]], size, shared);
+    assert_eq!([mine(230, 0).1, mine(20, 0).1], [0, 0]);
+    assert_eq!([mine(2, 2), mine(5, 5)], [(1.0, 2), (1.0, 5)]);
 }
 
 #[test]

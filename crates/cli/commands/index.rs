@@ -1,6 +1,7 @@
 //! `crosslsa index`.
 
 use std::borrow::Cow;
+use std::fs;
 use std::path::PathBuf;
 
 use anyhow::{Result, bail};
@@ -47,6 +48,9 @@ pub fn run(Args { start, documents, output, replace }: Args, shell: &Shell) -> R
     Index::ensure_savable(&path)?;
     output::ensure_usable(&[&path], &inputs)?;
 
+    // Runs that add to one index take turns, or each would drop the documents of the other.
+    let existing = fs::canonicalize(&path).ok().filter(|path| is_adding && path.is_file());
+    let _turn = existing.and_then(|path| output::DirectoryLock::acquire(path.parent()?));
     let mut additions = Vec::new();
     for side in &documents {
         additions.push(Addition {

@@ -20,13 +20,16 @@ use crosslsa_text::statistics::median;
 use rayon::prelude::*;
 
 use self::evidence::{Evidence, marks_its_ends};
-use self::winners::{Winner, winners};
+use self::winners::{Winner, take_winners};
 
 /// Texts are sentences if the median one has no more words than this.
 const LONGEST_SENTENCE: f32 = 60.0;
 
 /// The targets that are kept for each source.
 const CANDIDATES: usize = 16;
+
+/// The most decoys that are read.
+const DECOYS: usize = 1000;
 
 /// The matches that are read between two reports of progress.
 const BATCH: usize = 4096;
@@ -58,7 +61,10 @@ pub(crate) fn find(
     let [source, target] = [space.features.side(languages[0])?, space.features.side(languages[1])?];
     let mut index = Index::new(Cow::Borrowed(space), dictionary.tokenizer.clone(), parameters());
     index.set(target, &vec![""; texts[1].len()], texts[1], monitor)?;
-    let winners = winners(&index.search(source, texts[0], CANDIDATES, monitor)?, texts[1].len());
+    let mut lists = index.search(source, texts[0], CANDIDATES, monitor)?;
+    let winners = take_winners(&mut lists, texts[1].len());
+    // The next best matches show what evidence two sentences have when neither has its translation.
+    let decoys = take_winners(&mut lists, texts[1].len());
 
     let has_ends = texts.into_iter().all(marks_its_ends);
     let weigh = |winner: &Winner| {
@@ -71,7 +77,9 @@ pub(crate) fn find(
         monitor.step("comparing", ratios.len(), Some(winners.len()))?;
         ratios.extend(batch.par_iter().map(weigh).collect::<Result<Vec<f32>>>()?);
     }
-    let probabilities = threshold::probabilities(&ratios, texts.map(<[_]>::len));
+    let sample = decoys.par_iter().step_by(decoys.len().div_ceil(DECOYS).max(1));
+    let decoys = sample.map(weigh).collect::<Result<Vec<f32>>>()?;
+    let probabilities = threshold::probabilities(&ratios, &decoys, texts.map(<[_]>::len));
     let pairs = winners.iter().map(|winner| winner.pair).zip(probabilities);
     let pairs = Vec::from_iter(pairs.filter(|&(_, probability)| probability > 0.5));
     let expected_false = pairs.iter().map(|(_, probability)| 1.0 - probability).sum();

@@ -20,8 +20,8 @@ use crosslsa_index::Guide;
 use crosslsa_kernels::normalize_rows;
 use crosslsa_space::{Pipeline, Space};
 
-pub(crate) use self::likely::likely_pairs;
 use self::accept::Verdict;
+pub(crate) use self::likely::likely_pairs;
 use self::prepare::prepare;
 use self::rounds::Rounds;
 pub(crate) use self::run::ensure_languages;
@@ -73,13 +73,9 @@ fn find(input: [Texts; 2], are_sorted: bool, pipeline: &Pipeline, space: Option<
     let words = sides.iter().flat_map(|side| &side.documents).map(|document| document.words.len());
     let Accepted { pairs: found, best_matches, expected_false } = match space {
         Some(space) if mine::suits(space, words) => {
-            {
-                // A sentence is read whole: what looks like a counter in it is most often a date.
-                let whole = |side: usize| {
-                    Vec::from_iter(distinct[side].iter().map(|it| &*input[side].texts[it.positions[0]]))
-                };
-                mine::find(space, languages, [&whole(0), &whole(1)], monitor)?
-            }
+            let whole =
+                |side: usize| Vec::from_iter(distinct[side].iter().map(|it| it.as_sentence(&input[side])));
+            mine::find(space, languages, [&whole(0), &whole(1)], monitor)?
         }
         Some(space) => {
             let vectors = |side: usize| {

@@ -25,6 +25,15 @@ pub(super) struct Distinct<'a> {
     pub text: Cow<'a, str>,
 }
 
+impl Distinct<'_> {
+    /// The text as `input` has it, unless over a fifth of that is boilerplate. What looks like a counter in a
+    /// sentence is most often a date.
+    pub fn as_sentence<'a>(&'a self, input: &'a Texts) -> &'a str {
+        let whole = &input.texts[self.positions[0]];
+        if 5 * self.text.len() < 4 * whole.len() { &self.text } else { whole }
+    }
+}
+
 /// The documents of each side, and the text behind each. If the sides `are_sorted` by language, none is taken as
 /// untranslated.
 pub(super) fn prepare<'a>(
