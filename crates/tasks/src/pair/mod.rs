@@ -72,7 +72,7 @@ fn find(input: [Texts; 2], are_sorted: bool, pipeline: &Pipeline, space: Option<
     let languages = input.each_ref().map(|side| &*side.language);
     let words = sides.iter().flat_map(|side| &side.documents).map(|document| document.words.len());
     let Accepted { pairs: found, best_matches, expected_false } = match space {
-        Some(space) if mine::suits(space, words) => {
+        Some(space) if !are_sorted && mine::suits(space, words) => {
             let whole =
                 |side: usize| Vec::from_iter(distinct[side].iter().map(|it| it.as_sentence(&input[side])));
             mine::find(space, languages, [&whole(0), &whole(1)], monitor)?
