@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use anyhow::{Result, bail, ensure};
-use crosslsa::files::{Lines, source};
+use crosslsa::files::{open_rows, source};
 use crosslsa::search::{Index, Method, Options, trec};
 use crosslsa::space::is_model;
 use crosslsa::{Corpus, Run, Side, Spec, output};
@@ -96,7 +96,7 @@ pub fn evaluate(args: EvalArgs, shell: &Shell) -> Result<()> {
     let EvalArgs { model, queries, documents, qrels, evaluator, search } = args;
     let (engine, sides) = (&shell.engine, [queries, documents]);
     search.check(&sides, qrels.iter().chain([&model]))?;
-    let relevant = qrels.map(|path| trec::read_qrels(Lines::open(&path)?)).transpose()?;
+    let relevant = qrels.map(|path| trec::read_qrels(open_rows(&path)?)).transpose()?;
     let (space, sides) = (engine.load(&model)?, [engine.open_side(&sides[0])?, engine.open_side(&sides[1])?]);
     let (scores, run) =
         engine.eval_search(&space, sides, relevant.as_ref(), &search.options(), &evaluator)?;
