@@ -23,13 +23,17 @@ fn name(article: usize, side: usize) -> String {
     format!("{}.html", (2 * article + side) * 37 % 101)
 }
 
-/// A site with a footer and numbered headings, on which most of every seventh translation is still in English.
+/// A site with a footer and numbered headings, on which most of every seventh translation is still in English. On
+/// half of those pages a link in each paragraph is translated, so that none is an exact copy.
 fn site() -> Sandbox {
     let sandbox = Sandbox::new();
     for (article, pairs) in articles().iter().enumerate() {
         for side in 0..2 {
             let text = |at: usize| pairs[at][if article % 7 == 0 && at > 3 { 0 } else { side }];
-            let body = String::from_iter((1..pairs.len()).map(|at| format!("<p>{}</p>", text(at))));
+            let link =
+                |at: usize| if article % 14 == 0 && at > 3 { [" (next)", " (lanjut)"][side] } else { "" };
+            let body =
+                String::from_iter((1..pairs.len()).map(|at| format!("<p>{}{}</p>", text(at), link(at))));
             let page = format!("<h2>{article}.1. {}</h2>{body}<div>{}</div>", text(0), FOOTERS[side]);
             sandbox.write(&format!("crawl/{}", name(article, side)), page);
         }
@@ -103,6 +107,10 @@ fn a_site_without_translations_gives_an_empty_memory_and_says_why() {
     let sandbox = site();
     let (_, notices) = sandbox.run("harvest crawl --langs en,fr -o memory.tsv");
     assert!(units(&sandbox).is_empty() && notices.contains("`sort`"), "{notices}");
+
+    sandbox.write("marks.txt", "?!").write("digits.txt", "123");
+    sandbox.run("harvest en=marks.txt id=digits.txt --langs en,id -o memory.tsv");
+    assert!(units(&sandbox).is_empty());
 
     for (count, folder) in [(2, "few"), (42, "many")] {
         for (article, pairs) in articles().iter().enumerate().take(count) {

@@ -11,6 +11,9 @@ use super::Reason;
 /// What may stand between the groups of digits of one number.
 const SEPARATORS: [&str; 9] = [".", ",", ":", "'", "’", " ", "\u{a0}", "\u{202f}", "\u{66c}"];
 
+/// A row with more numbers is a table, and they are not compared.
+const MOST_NUMBERS: usize = 100;
+
 /// Miles to kilometres, kilograms to pounds, inches to centimetres and metres to feet.
 const CONVERSIONS: [f32; 4] = [1.609, 2.205, 2.54, 3.281];
 
@@ -32,6 +35,9 @@ pub(super) fn difference(segment: &Segment, row: usize, sides: &[Located; 2]) ->
         return Some(Reason::Placeholders);
     }
     let [source, target] = [0, 1].map(|side| numbers(&segment.texts[side], spans[side]));
+    if source.len().max(target.len()) > MOST_NUMBERS {
+        return None;
+    }
     (lacks_one(&target, &source) && lacks_one(&source, &target)).then_some(Reason::Numbers)
 }
 

@@ -107,6 +107,7 @@ impl Harvest {
             Some(last) if self.units.is_empty() => {
                 format!("no unit is found: nothing is left to go on with after the step `{}`", last.name)
             }
+            _ if self.files.len() == 1 => format!("{} units from one pair of documents", self.units.len()),
             _ => format!("{} units from {} pairs of documents", self.units.len(), self.files.len()),
         }
     }

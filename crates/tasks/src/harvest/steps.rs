@@ -132,8 +132,13 @@ impl Run<'_> {
 
     fn pair(&mut self, documents: &[Segment], sides: &[Vec<usize>; 2]) -> Result<Vec<[usize; 2]>> {
         let texts = [0, 1].map(|side| {
-            let texts = sides[side].iter().map(|&document| documents[document].texts[0].clone());
-            Texts::read(Corpus::from_texts([(self.tags[side], texts)])?)
+            let segment = |&document: &usize| {
+                let Segment { id, texts, .. } = &documents[document];
+                // Two captures of one address have one name, and must stay two documents.
+                Ok(Segment { id: format!("{id} ({document})"), texts: texts.clone(), ..Segment::default() })
+            };
+            let segments = Vec::from_iter(sides[side].iter().map(segment));
+            Texts::read(Corpus::new([self.origin(side)], segments.into_iter()))
         });
         let [source, target] = texts;
         let found = pair::likely_pairs([source?, target?], &self.words, self.options.model)?;
@@ -219,7 +224,7 @@ impl Run<'_> {
             if words.len() < self.options.min_words {
                 step.discard(1, "too short");
             } else if trim::is_listing(&unit) {
-                step.discard(1, "program text");
+                step.discard(1, "from listings");
             } else {
                 kept.push(unit);
             }
@@ -248,7 +253,11 @@ impl Run<'_> {
     }
 
     fn corpus(&self, segments: Vec<Segment>) -> Corpus {
-        let sides = self.tags.map(|tag| (tag.to_owned(), format!("the {tag} documents")));
-        Corpus::new(sides, segments.into_iter().map(Ok))
+        Corpus::new([0, 1].map(|side| self.origin(side)), segments.into_iter().map(Ok))
+    }
+
+    /// The tag of a side, and what messages call it.
+    fn origin(&self, side: usize) -> (String, String) {
+        (self.tags[side].to_owned(), format!("the {} documents", self.tags[side]))
     }
 }

@@ -5,7 +5,7 @@ use crosslsa_core::Segment;
 use crate::align::{Bead, Document};
 
 /// What opens an item of a list, a line of dialogue or a comment.
-const BULLETS: &str = "#*-–—•·◦▪►>";
+const BULLETS: &str = "#*+-–—•·◦▪►>";
 
 /// Whether a side of `bead` runs on from one paragraph into another that starts afresh, as from a heading into its
 /// text. Where the other starts with a small letter, as in subtitles, it is one sentence.
@@ -51,9 +51,9 @@ fn marker(text: &str) -> Option<&str> {
     (is_bullet || is_number).then(|| &text[..text.len() - rest.trim_start().len()])
 }
 
-/// Whether both sides of `unit` are lines of a program or of its comments, which were run together.
+/// Whether both sides of `unit` are lines of a program, of its comments or of a table drawn in text, which were run together.
 pub(super) fn is_listing(unit: &Segment) -> bool {
-    [" # ", " // "].iter().any(|mark| unit.texts.iter().all(|text| text.contains(mark)))
+    [" # ", " // ", "  |"].iter().any(|mark| unit.texts.iter().all(|text| text.contains(mark)))
 }
 
 #[cfg(test)]

@@ -12,6 +12,8 @@ use crate::Texts;
 
 /// The share of unrelated texts whose sentences pass for those of a translation.
 const ALPHA: f64 = 0.02;
+/// A shorter text cannot be tested.
+const FEWEST_WORDS: usize = 20;
 
 /// The positions of the documents that translate each other. Among few documents a true pair often does not stand
 /// out, so there each best match is tested by its sentences, as `identify` does.
@@ -30,10 +32,15 @@ pub(crate) fn likely_pairs(
             let analyzer = Analyzer::new(&pipeline.tokenizer, &input[side].language);
             RunningText::new(&[("", &input[side].texts[pair[side]])], &analyzer, &pipeline.monitor)
         });
-        let (p_value, _) = Bitext::new([&source?, &target?], 0).search(ALPHA);
-        if p_value <= ALPHA {
+        let texts = [&source?, &target?];
+        if texts.iter().all(|text| text.words() >= FEWEST_WORDS)
+            && Bitext::new(texts, 0).search(ALPHA).0 <= ALPHA
+        {
             pairs.push(pair);
         }
+    }
+    if pairs.is_empty() {
+        pipeline.monitor.notice("among so few documents, short translations are not told from chance; `align` takes two texts as they are");
     }
     pairs.sort_unstable();
     Ok(pairs)

@@ -6,8 +6,10 @@ use foldhash::HashSet;
 
 use super::Pile;
 
-/// The letters in another language that make a copy of a document the start of its translation.
+/// The letters of its own in another language that make a copy of a document the start of its translation,
 const LEAST_TRANSLATED: f32 = 30.0;
+/// and the share of its letters that makes any document so.
+const TRANSLATED_SHARE: f32 = 0.15;
 
 /// Where the documents of a pile belong.
 pub struct Sorting {
@@ -26,21 +28,16 @@ impl Sorting {
 
 /// Sorts `pile` for the languages `tags`. Some documents may have a side that is `given`.
 pub fn sort(pile: &Pile, tags: [&str; 2], given: &[Option<usize>], monitor: &Monitor) -> Result<Sorting> {
-    let documents = Vec::from_iter((0..pile.documents.len()).map(|document| pile.of(document)));
-    let mut holders = vec![0u32; pile.paragraphs.len()];
-    let distinct: HashSet<&Vec<usize>> = documents.iter().collect();
-    distinct.into_iter().flatten().for_each(|&paragraph| holders[paragraph] += 1);
-    let mut languages =
-        Vec::from_iter(documents.iter().map(|document| language_of(document, pile, &holders)));
+    let mut wanted = tags.map(language::label_of);
+    let mut languages = of_documents(pile, wanted);
 
     let is_given = |document: usize| given.get(document).is_some_and(Option::is_some);
-    let unsorted = (0..documents.len()).filter(|&document| !is_given(document));
+    let unsorted = (0..languages.len()).filter(|&document| !is_given(document));
     let found = language::census(unsorted.clone().map(|document| languages[document]));
     if unsorted.count() == 0 {
         const SIDES: [Label; 2] = [Some("source"), Some("target")];
         return Ok(Sorting { languages: given.iter().map(|side| SIDES[(*side)?]).collect(), wanted: SIDES });
     }
-    let mut wanted = tags.map(language::label_of);
     if wanted[0] == wanted[1] {
         let [source, target] = tags;
         return Err(Error::invalid(format!(
@@ -64,14 +61,46 @@ pub fn sort(pile: &Pile, tags: [&str; 2], given: &[Option<usize>], monitor: &Mon
     Ok(Sorting { languages, wanted })
 }
 
-/// The language of most of a document, unless most of that is also in other documents, and it has text of its own in
-/// another. Then it is a translation that was left unfinished. `holders` counts the documents with each paragraph.
-fn language_of(paragraphs: &[usize], pile: &Pile, holders: &[u32]) -> Label {
-    struct Amount {
-        language: &'static str,
-        all: f32,
-        own: f32,
-    }
+/// The letters that a document has in one language.
+#[derive(Clone, Copy)]
+struct Amount {
+    language: &'static str,
+    all: f32,
+    /// Those of paragraphs that no other document has.
+    own: f32,
+}
+
+/// The language of most of each document, but for translations that were left unfinished. Those are mostly in the
+/// language of the originals, which is the one whose paragraphs are copied most.
+fn of_documents(pile: &Pile, wanted: [Label; 2]) -> Vec<Label> {
+    let documents = Vec::from_iter((0..pile.documents.len()).map(|document| pile.of(document)));
+    let mut holders = vec![0u32; pile.paragraphs.len()];
+    let distinct: HashSet<&Vec<usize>> = documents.iter().collect();
+    distinct.into_iter().flatten().for_each(|&paragraph| holders[paragraph] += 1);
+    let documents = Vec::from_iter(documents.iter().map(|paragraphs| amounts(paragraphs, pile, &holders)));
+
+    let copied = Vec::from_iter((0..holders.len()).filter(|&paragraph| holders[paragraph] > 1));
+    let original = amounts(&copied, pile, &holders).first().map(|amount| amount.language);
+    // Tables and listings pass for all kinds of languages, in which no document is written.
+    let mut is_written: HashSet<_> = documents.iter().filter_map(|it| Some(it.first()?.language)).collect();
+    is_written.extend(wanted.into_iter().flatten());
+    let language = |amounts: &Vec<Amount>| {
+        let (most, others) = amounts.split_first()?;
+        let total: f32 = amounts.iter().map(|amount| amount.all).sum();
+        let least = if 2.0 * most.own < most.all { 0.0 } else { TRANSLATED_SHARE * total };
+        let translated = others.iter().find(|other| is_written.contains(other.language));
+        match translated {
+            Some(other) if Some(most.language) == original && other.own >= least.max(LEAST_TRANSLATED) => {
+                Some(other.language)
+            }
+            _ => Some(most.language),
+        }
+    };
+    documents.iter().map(language).collect()
+}
+
+/// What some `paragraphs` have in each language, the most first. `holders` counts the documents with each.
+fn amounts(paragraphs: &[usize], pile: &Pile, holders: &[u32]) -> Vec<Amount> {
     let mut amounts: Vec<Amount> = Vec::new();
     for &index in paragraphs {
         let paragraph = &pile.paragraphs[index];
@@ -85,11 +114,6 @@ fn language_of(paragraphs: &[usize], pile: &Pile, holders: &[u32]) -> Label {
             None => amounts.push(Amount { language, all: paragraph.letters, own }),
         }
     }
-    let most = amounts.iter().max_by(|a, b| a.all.total_cmp(&b.all))?;
-    let others =
-        amounts.iter().filter(|other| other.language != most.language && other.own >= LEAST_TRANSLATED);
-    match others.max_by(|a, b| a.own.total_cmp(&b.own)) {
-        Some(other) if 2.0 * most.own < most.all => Some(other.language),
-        _ => Some(most.language),
-    }
+    amounts.sort_by(|a, b| b.all.total_cmp(&a.all));
+    amounts
 }

@@ -64,6 +64,7 @@ impl<'a> Judge<'a> {
         sides: &'a [Side; 2],
         known: &[Known],
         examples: &[Bead],
+        most_meetings: usize,
         parameters: &'a Parameters,
     ) -> Self {
         let guess = Proportions::guess(1.0, parameters);
@@ -77,7 +78,7 @@ impl<'a> Judge<'a> {
             let lacking = closed.clone().filter(|pair| !is_closed(sides, *pair, side));
             (lacking.count() + 1) as f32 / (closed.count() + 20) as f32
         });
-        let lexicon = Lexicon::learn(sides, known, examples.iter(), usize::MAX, parameters);
+        let lexicon = Lexicon::learn(sides, known, examples.iter(), most_meetings, parameters);
         Self { sides, parameters, lexicon, proportions, chance, unclosed }
     }
 

@@ -16,8 +16,8 @@ use super::{Bead, Parameters};
 
 /// The pairs of tokens that are learnt from: some 25,000 sentences.
 const SAMPLE_MEETINGS: usize = 16_000_000;
-/// How often the sample is learnt from. The first time, its wrong rows teach too.
-const LEARNINGS: usize = 2;
+/// Those of the first learning, which only has to find the wrong rows of the sample.
+const FIRST_MEETINGS: usize = 6_000_000;
 /// The most decoys.
 const DECOYS: usize = 10_000;
 /// The rows between two reports of progress.
@@ -55,15 +55,14 @@ pub(super) fn rate(
     let step = (0..count).map(meetings).sum::<usize>().div_ceil(SAMPLE_MEETINGS).max(1);
     let sample = Vec::from_iter((0..count).step_by(step).map(|row| [row, row]));
 
-    let mut examples = Vec::from_iter(sample.iter().map(|&pair| bead(pair)));
-    for _ in 1..LEARNINGS {
-        monitor.step("learning", 0, None)?;
-        let ratings = rate_pairs(&Judge::learn(sides, known, &examples, parameters), &sample, monitor)?;
-        let passed = sample.iter().zip(ratings).filter(|(_, it)| it.evidence > 0.0 && !it.is_truncated);
-        examples = passed.map(|(&pair, _)| bead(pair)).collect();
-    }
     monitor.step("learning", 0, None)?;
-    let judge = Judge::learn(sides, known, &examples, parameters);
+    let examples = Vec::from_iter(sample.iter().map(|&pair| bead(pair)));
+    let ratings =
+        rate_pairs(&Judge::learn(sides, known, &examples, FIRST_MEETINGS, parameters), &sample, monitor)?;
+    let passed = examples.into_iter().zip(ratings).filter(|(_, it)| it.evidence > 0.0 && !it.is_truncated);
+    let examples = Vec::from_iter(passed.map(|(example, _)| example));
+    let judge = Judge::learn(sides, known, &examples, usize::MAX, parameters);
+
     let rows = rate_pairs(&judge, &Vec::from_iter((0..count).map(|row| [row, row])), monitor)?;
     let decoys = rate_pairs(&judge, &decoys(sides), monitor)?;
     let whole = rows.iter().filter(|rating| !rating.is_truncated).map(|rating| rating.score);
