@@ -15,7 +15,7 @@ use super::hybrid::Hybrid;
 use super::members::{Dictionaries, Member, probability};
 use super::suggestions::{self, Origin};
 use super::texts::Texts;
-use super::translations::{MOST_GIVEN, learnt};
+use super::translations::{Learnt, MOST_GIVEN};
 use super::{Method, Options, Problem, Weights};
 use crate::comparison::{given_pairs, glossaries};
 
@@ -107,7 +107,7 @@ impl<'a> Mapper<'a> {
             neighbours: &texts[0].neighbours,
             lemmas: texts.each_ref().map(|it| &it.lemmas),
             glossaries: &glossaries,
-            learnt: learnt(space, sides),
+            learnt: Learnt::new(space, sides),
         }
         .members();
 

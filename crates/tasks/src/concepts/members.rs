@@ -6,7 +6,7 @@
 
 use std::array::from_fn;
 
-use crosslsa_align::lexicon::{Glossary, Learnt};
+use crosslsa_align::lexicon::Glossary;
 use crosslsa_corpus::lexicon::{Lexicon, Relation, Sense};
 use crosslsa_text::Tally;
 use rayon::prelude::*;
@@ -14,7 +14,7 @@ use rayon::prelude::*;
 use super::lemmas::{Lemmas, Use};
 use super::parameters::{PARTS, WORDS, logistic, weigh};
 use super::parts_of_speech::{Parts, guess, part_of, prefix, shares, suffix};
-use super::translations::{Translation, translations};
+use super::translations::{Learnt, Translation, translations};
 
 /// An attested sense counts as this many others towards its word's usual part of speech.
 const ATTESTED: f32 = 3.0;
@@ -47,7 +47,7 @@ pub struct Dictionaries<'a> {
     pub neighbours: &'a [Vec<(u32, f32)>],
     pub lemmas: [&'a Lemmas; 2],
     pub glossaries: &'a [Glossary<'a>; 2],
-    pub learnt: Option<Learnt<'a>>,
+    pub learnt: Learnt<'a>,
 }
 
 /// What is known of each lemma, whichever concept is asked about.
@@ -170,8 +170,7 @@ impl Dictionaries<'_> {
         let polysemy = ln(sources.clone().map(|word| self.lemmas[0].senses(word.lemma).len()).min()?);
         let alternatives = sources.clone().map(|word| self.given_count(word)).min()?;
         let learnt = paths.iter().map(|path| path.translation.learnt).filter(|&score| score > 0.0);
-        let is_in_corpus =
-            |word: &Use| self.learnt.is_some_and(|it| it.source.index(self.spelling(word)).is_some());
+        let is_in_corpus = |word: &Use| self.learnt.has(self.spelling(word));
         let is_copy = sources.clone().any(|word| self.spelling(word) == spelling);
 
         let Concept { sense, nearby, .. } = *concept;

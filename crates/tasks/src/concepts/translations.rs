@@ -1,7 +1,7 @@
 //! The translations of a lexicon's lemmas: those of the given dictionary, and those that the model learnt.
 
-use crosslsa_align::lexicon::{Glossary, Learnt};
-use crosslsa_space::Space;
+use crosslsa_align::lexicon::Glossary;
+use crosslsa_space::{Dictionary, Space};
 use crosslsa_text::Vocabulary;
 use crosslsa_text::rows::entries;
 use rayon::prelude::*;
@@ -33,36 +33,46 @@ impl Translation {
     }
 }
 
-/// The word translations of `space` from one side to another, if it has them.
-pub fn learnt(space: &Space, [source, target]: [usize; 2]) -> Option<Learnt<'_>> {
-    let dictionary = space.dictionary.as_deref()?;
-    let table = dictionary.tables.get(&(source, target))?;
-    Some(Learnt {
-        source: &dictionary.sides[source].vocabulary,
-        table,
-        target: &dictionary.sides[target].vocabulary,
-    })
+/// What a model learnt of the translations from one of its sides to another.
+#[derive(Clone, Copy)]
+pub struct Learnt<'a> {
+    dictionary: Option<&'a Dictionary>,
+    sides: (usize, usize),
 }
 
-/// The translations of exactly `word`, with their scores.
-fn row<'a>(learnt: Option<Learnt<'a>>, word: &str) -> impl Iterator<Item = (&'a str, f32)> + use<'a> {
-    let row = learnt.and_then(|Learnt { source, table, target }| {
-        let row = entries(table, source.index(word)?).filter(|&(_, score)| score >= NOISE);
-        Some(row.map(|(index, score)| (target.term(index as usize), score)))
-    });
-    row.into_iter().flatten()
-}
+impl<'a> Learnt<'a> {
+    pub fn new(space: &'a Space, [source, target]: [usize; 2]) -> Self {
+        Self { dictionary: space.dictionary.as_deref(), sides: (source, target) }
+    }
 
-/// The translations of `word` that the model suggests.
-pub fn suggested<'a>(learnt: Option<Learnt<'a>>, word: &str) -> impl Iterator<Item = &'a str> + use<'a> {
-    row(learnt, word).filter(|&(_, score)| score >= SUGGESTED).map(|(translation, _)| translation)
+    /// Whether the model's corpus has `word`.
+    pub fn has(&self, word: &str) -> bool {
+        self.dictionary.is_some_and(|it| it.sides[self.sides.0].vocabulary.index(word).is_some())
+    }
+
+    /// The translations of `lemma` that are strong enough to be suggested.
+    pub fn suggested(&self, lemma: &str) -> impl Iterator<Item = String> + use<> {
+        self.of(lemma).into_iter().flatten().filter(|&(_, score)| score >= SUGGESTED).map(|(text, _)| text)
+    }
+
+    /// The translations of exactly `lemma` in lower case, with their scores. Either may be a phrase.
+    fn of(&self, lemma: &str) -> Option<Vec<(String, f32)>> {
+        let Dictionary { sides, tables, phrases, .. } = self.dictionary?;
+        let words = Vec::from_iter(lemma.split(' '));
+        if let Some(entry) = phrases.get(&self.sides).and_then(|phrases| phrases.get(&words)) {
+            return Some(entry.translations.iter().map(|it| (it.text.to_lowercase(), it.score)).collect());
+        }
+        let [source, target] = [self.sides.0, self.sides.1].map(|side| &sides[side].vocabulary);
+        let row = entries(tables.get(&self.sides)?, source.index(lemma)?);
+        Some(row.map(|(word, score)| (target.term(word as usize).to_owned(), score)).collect())
+    }
 }
 
 /// For each lemma of `source`, its translations among those of `target`.
 pub fn translations(
     [source, target]: [&Vocabulary; 2],
     given: &Glossary,
-    learnt: Option<Learnt>,
+    learnt: Learnt,
 ) -> Vec<Vec<Translation>> {
     let of_lemma = |lemma: usize| {
         let word = source.term(lemma);
@@ -72,10 +82,11 @@ pub fn translations(
             is_given: true,
             learnt: 0.0,
         }));
-        for (translation, score) in row(learnt, word) {
-            let Some(lemma) = target.index(translation).map(|lemma| lemma as u32) else { continue };
+        for (translation, score) in learnt.of(word).into_iter().flatten().filter(|&(_, score)| score >= NOISE)
+        {
+            let Some(lemma) = target.index(&translation).map(|lemma| lemma as u32) else { continue };
             match found.iter_mut().find(|other| other.lemma == lemma) {
-                Some(given) => given.learnt = score,
+                Some(given) => given.learnt += score,
                 None => found.push(Translation { lemma, is_given: false, learnt: score }),
             }
         }

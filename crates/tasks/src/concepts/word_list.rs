@@ -5,7 +5,7 @@ use crosslsa_corpus::lexicon::Lexicon;
 use crosslsa_space::Space;
 use foldhash::HashSet;
 
-use super::translations::{learnt, suggested};
+use super::translations::Learnt;
 use crate::Context;
 use crate::comparison::normalize;
 
@@ -34,9 +34,10 @@ impl Context<'_> {
         let mut list = Vec::from_iter(dictionary.unwrap_or_default().iter().map(|link| &*link.target));
         let given: HashSet<String> = normalize(&words, language, &list)?.into_iter().collect();
         let lemmas = Vec::from_iter(source.senses.iter().flat_map(|sense| &sense.words).map(String::as_str));
-        for lemma in normalize(&words, &source.language, &lemmas)? {
-            list.extend(suggested(learnt(space, [from, to]), &lemma).filter(|&word| !given.contains(word)));
-        }
+        let learnt = Learnt::new(space, [from, to]);
+        let normal = normalize(&words, &source.language, &lemmas)?;
+        let suggested = Vec::from_iter(normal.iter().flat_map(|lemma| learnt.suggested(lemma)));
+        list.extend(suggested.iter().filter(|&word| !given.contains(word)).map(String::as_str));
         if list.is_empty() {
             return Err(Error::in_file(
                 &source.origin,
