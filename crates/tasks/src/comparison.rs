@@ -1,9 +1,7 @@
-//! What a model knows of some texts, in the forms that `index::ranking` and the aligner take.
+//! What a model knows of words: their normal forms, their translations and their language.
 
 use crosslsa_align::lexicon::{Glossary, Learnt};
-use crosslsa_core::{Dense, Link, Monitor, Result};
-use crosslsa_index::ranking::{Bags, Items};
-use crosslsa_kernels::normalize_rows;
+use crosslsa_core::{Link, Monitor, Result};
 use crosslsa_space::{Pipeline, Space};
 use crosslsa_text::{Analyzer, Vocabulary};
 use rayon::prelude::*;
@@ -15,88 +13,6 @@ const BATCH: usize = 4096;
 
 /// The words from which the language of some texts is judged.
 const SAMPLE: usize = 1000;
-
-/// A word is rare if a stretch of this many terms is unlikely to hold it.
-const STRETCH: f32 = 100.0;
-
-/// Things to compare in one language of a space. Each is a run of `texts`, one for each of `weights`.
-#[derive(Clone, Copy)]
-pub struct Folding<'a> {
-    pub space: &'a Space,
-    pub side: usize,
-    pub texts: &'a [String],
-    pub weights: &'a [f32],
-}
-
-impl Items for Folding<'_> {
-    fn count(&self) -> usize {
-        self.texts.len() / self.weights.len()
-    }
-
-    fn shares(&self) -> &[f32] {
-        self.weights
-    }
-
-    fn vectors(&self, items: &[u32], dimensions: usize) -> Result<Dense> {
-        let dimensions = dimensions.min(self.space.rank());
-        let parts = self.weights.len();
-        let texts = items.iter().flat_map(|&item| &self.texts[item as usize * parts..][..parts]);
-        let mut folded = self.space.fold(self.side, &Vec::from_iter(texts))?;
-        normalize_rows(&mut folded);
-        if (parts, dimensions) == (1, self.space.rank()) {
-            return Ok(folded);
-        }
-        let mut vectors = Dense::zeros(items.len(), dimensions);
-        for (text, weight) in (0..folded.rows()).zip(self.weights.iter().cycle()) {
-            let sums = vectors.row_mut(text / parts).iter_mut();
-            sums.zip(folded.row(text)).for_each(|(sum, value)| *sum += weight * value);
-        }
-        normalize_rows(&mut vectors);
-        Ok(vectors)
-    }
-}
-
-/// The words of some texts in one language, whether the model has seen them or not.
-pub struct Wording {
-    pub bags: Bags,
-    /// For each word, whether the space has most of its terms.
-    pub known: Vec<bool>,
-}
-
-impl Wording {
-    /// Cuts `texts`, which are in the language of `side` and come from `origin`, with `words`.
-    pub fn new(space: &Space, words: &Pipeline, side: usize, texts: &[String], origin: &str) -> Result<Self> {
-        let own = &space.features.sides[side];
-        let encoded =
-            Analyzer::new(&words.tokenizer, &own.language.tag).encode(texts, &Monitor::default())?;
-        encoded.ensure_a_term(&words.tokenizer.spec.name, origin)?;
-        doubt_side(space, side, &encoded.vocabulary, texts, origin, &words.monitor);
-
-        let stretches = own.collection.tokens as f32 / STRETCH;
-        let spellings: Vec<&str> = encoded.vocabulary.iter().collect();
-        let batches = spellings.par_chunks(BATCH).map(|words| {
-            let tokens = space.features.tokenize(side, words)?;
-            let total = |term| own.vocabulary.index(term).map_or(0, |at| own.totals[at]);
-            let familiarity = (0..words.len()).map(|word| {
-                let (least, known) =
-                    tokens.of(word).map(total).fold((u64::MAX, 0), |(least, known), total| {
-                        (least.min(total), known + usize::from(total > 0))
-                    });
-                // The inverse frequency of its rarest term.
-                let rarity = if least == u64::MAX { 0.0 } else { (stretches / (least + 1) as f32).ln_1p() };
-                (rarity.powf(0.75), 2 * known > tokens.of(word).len())
-            });
-            Ok(Vec::from_iter(familiarity))
-        });
-        let (rarity, known) = batches.collect::<Result<Vec<_>>>()?.into_iter().flatten().unzip();
-        Ok(Self { bags: Bags { counts: encoded.bags(), vocabulary: encoded.vocabulary, rarity }, known })
-    }
-
-    /// The distinct words of the text at `index`.
-    pub fn words(&self, index: usize) -> &[u32] {
-        &self.bags.counts.indices()[self.bags.counts.indptr().outer_inds_sz(index)]
-    }
-}
 
 /// Gives a notice if the `texts` of `origin`, which have these `words`, are clearly not in the language of `side`.
 pub fn doubt_side(

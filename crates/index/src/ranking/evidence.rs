@@ -1,6 +1,6 @@
 //! How well the words of one entry of a lexicon foretell those of an entry in another language.
 //!
-//! An entry's words, put through their [`likeness`](super::likeness), give each word w of the other language
+//! An entry's words, put through their [`likeness`](super::likeness()), give each word w of the other language
 //! a probability p(w). Against its probability q(w) under the average entry, a text that holds w gains
 //! ln(1 + TRUST p(w) / q(w)): the log-likelihood ratio of a mixture, as in the smoothed query likelihood
 //! with a translation model. So a rare word that is foretold counts for much, and one that is not costs nothing.

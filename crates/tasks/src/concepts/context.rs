@@ -9,7 +9,7 @@ use crosslsa_space::{Features, Space, Weighted};
 use crosslsa_text::rows;
 use rayon::prelude::*;
 
-use crate::comparison::Folding;
+use super::texts::Folding;
 
 /// Concepts between two reports of progress.
 const BLOCK: usize = 1024;

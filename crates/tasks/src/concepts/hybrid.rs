@@ -4,16 +4,16 @@
 //! concept at most, so its links then compete, as do those of a concept.
 
 use crosslsa_core::{Monitor, Result};
-use crosslsa_index::ranking::{Comparison, GLOSS, Predictor, WORDS};
+use crosslsa_index::ranking::{GLOSS, Predictor, WORDS};
 use crosslsa_kernels::Hit;
 use rayon::prelude::*;
 
+use super::latent;
 use super::members::{Member, probability};
 use super::options::{HUBNESS, Weights};
 use super::parameters::{BY_DICTIONARY, BY_MODEL, SenseWeights, logistic, weigh};
 use super::parts_of_speech::{Parts, guess, part_of, prefix, stated, suffix};
 use super::texts::Texts;
-use crate::comparison::Folding;
 
 /// Added to the probability of a member, since a right sense may have a word that no dictionary gives.
 const UNLISTED: f32 = 0.02;
@@ -100,13 +100,8 @@ impl Hybrid<'_> {
     fn cosines(&self, part: usize, lists: &[Vec<Hit>]) -> Result<Vec<Vec<Hit>>> {
         let mut lists = lists.to_vec();
         if self.shares.0[part] > 0.0 {
-            let parts = self.texts.each_ref().map(|texts| texts.part(part));
-            let items = [0, 1].map(|end| Folding {
-                texts: &parts[end],
-                weights: &[1.0],
-                ..self.texts[end].folding(&self.shares)
-            });
-            Comparison::latent(items, self.monitor).score(&mut lists)?;
+            let items = self.texts.each_ref().map(|texts| texts.folding(&self.shares));
+            latent::score(items, part, &mut lists, self.monitor)?;
         }
         Ok(lists)
     }

@@ -114,8 +114,7 @@ impl<'a> Mapper<'a> {
         let (likeness, suggestions) = if target.is_word_list {
             (None, suggestions::of_words(&texts, &members, dictionary.unwrap_or_default()))
         } else {
-            let likeness =
-                likeness(texts.each_ref().map(|it| &it.wording.bags.vocabulary), &glossaries, monitor)?;
+            let likeness = likeness(texts.each_ref().map(|it| &it.wording.vocabulary), &glossaries, monitor)?;
             let origin =
                 if dictionary.is_none() || options.widen { Origin::Either } else { Origin::Dictionary };
             let predictor = predictor(&texts, &likeness, 0, Weights::GLOSS);

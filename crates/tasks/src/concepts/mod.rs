@@ -8,6 +8,7 @@ mod context;
 mod evaluation;
 mod files;
 mod hybrid;
+mod latent;
 mod lemmas;
 mod mapper;
 mod mapping;
@@ -24,6 +25,7 @@ mod suggestions;
 mod texts;
 mod translations;
 mod word_list;
+mod wording;
 
 pub use crosslsa_corpus::lexicon::judgements::Judgements;
 pub use crosslsa_corpus::lexicon::{Lexicon, Relation, Sense, canonical_id, part_of_speech};

@@ -1,6 +1,6 @@
 //! One lexicon as a model reads it.
 
-use crosslsa_core::{Error, Monitor, Result};
+use crosslsa_core::{Error, Result};
 use crosslsa_corpus::lexicon::{Lexicon, Sense};
 use crosslsa_index::Postings;
 use crosslsa_index::ranking::{Entries, GLOSS, PARTS};
@@ -11,10 +11,20 @@ use super::lemmas::Lemmas;
 use super::neighbours::neighbours;
 use super::options::Weights;
 use super::parts_of_speech::prefix;
-use crate::comparison::{Folding, Wording, normalize};
+use super::wording::Wording;
+use crate::comparison::{doubt_side, normalize};
 
 /// The words of a gloss that are its opening, and the characters in which they are sought.
 const OPENING: (usize, usize) = (3, 40);
+
+/// Senses in one language of a space. Each is a run of `texts`, one for each of `weights`.
+#[derive(Clone, Copy)]
+pub struct Folding<'a> {
+    pub space: &'a Space,
+    pub side: usize,
+    pub texts: &'a [String],
+    pub weights: &'a [f32],
+}
 
 /// A lexicon, cut into words.
 pub struct Texts<'a> {
@@ -40,24 +50,25 @@ impl<'a> Texts<'a> {
             side.map_err(|cause| Error::in_file(&lexicon.origin, format!("for this model, {cause}")))?;
         let parts = |sense: &Sense| [sense.words.join("\n"), sense.gloss.clone(), sense.examples.join("\n")];
         let texts = Vec::from_iter(lexicon.senses.iter().flat_map(parts));
-        // A list of words is in the model's language by construction, and no text to tell a language from.
-        let monitor = if lexicon.is_word_list { Monitor::default() } else { words.monitor.clone() };
-        let words = &Pipeline { monitor, ..words.clone() };
         let (wording, lemmas) = rayon::join(
             || Wording::new(space, words, side, &texts, &lexicon.origin),
             || Lemmas::new(words, lexicon),
         );
         let (wording, lemmas) = (wording?, lemmas?);
+        // A list of words is no text to tell a language from.
+        if !lexicon.is_word_list {
+            doubt_side(space, side, &wording.vocabulary, &texts, &lexicon.origin, &words.monitor);
+        }
 
-        let mut frequencies = vec![0.0; wording.bags.vocabulary.len()];
+        let mut frequencies = vec![0.0; wording.vocabulary.len()];
         if let Some(dictionary) = &space.dictionary {
             let corpus = &dictionary.sides[side];
             let total = corpus.counts.iter().sum::<u64>().max(1) as f32;
-            for (frequency, word) in frequencies.iter_mut().zip(wording.bags.vocabulary.iter()) {
+            for (frequency, word) in frequencies.iter_mut().zip(wording.vocabulary.iter()) {
                 *frequency = corpus.vocabulary.index(word).map_or(0.0, |at| corpus.counts[at] as f32 / total);
             }
         }
-        let openings = openings(words, lexicon, &wording.bags.vocabulary)?;
+        let openings = openings(words, lexicon, &wording.vocabulary)?;
         Ok(Self {
             lexicon,
             side,
@@ -76,11 +87,6 @@ impl<'a> Texts<'a> {
         Folding { space: self.space, side: self.side, texts: &self.texts, weights: &weights.0 }
     }
 
-    /// Just one of the [`PARTS`] of each sense.
-    pub fn part(&self, part: usize) -> Vec<String> {
-        self.texts.iter().skip(part).step_by(PARTS).cloned().collect()
-    }
-
     /// The distinct words in the gloss of `sense`.
     pub fn gloss_length(&self, sense: usize) -> usize {
         self.wording.words(PARTS * sense + GLOSS).len()
@@ -89,7 +95,7 @@ impl<'a> Texts<'a> {
     /// The senses as bags of words.
     pub fn entries(&self, weights: Weights) -> Entries<'_> {
         Entries {
-            texts: &self.wording.bags.counts,
+            texts: &self.wording.counts,
             shares: weights.0,
             openings: &self.openings,
             neighbours: &self.neighbours,
@@ -99,18 +105,17 @@ impl<'a> Texts<'a> {
 
     /// The words that the space knows among the words, gloss and examples of `sense`.
     pub fn context(&self, sense: usize) -> [Vec<&str>; PARTS] {
-        let Wording { bags, known } = &self.wording;
+        let Wording { vocabulary, known, .. } = &self.wording;
         [0, 1, 2].map(|part| {
             let words = self.wording.words(PARTS * sense + part).iter().map(|&word| word as usize);
-            words.filter(|&word| known[word]).map(|word| bags.vocabulary.term(word)).collect()
+            words.filter(|&word| known[word]).map(|word| vocabulary.term(word)).collect()
         })
     }
 
     /// For each sense, whether a part that has weight holds a word that the space or `also` knows.
     pub fn known(&self, weights: &Weights, also: impl Fn(&str) -> bool) -> Vec<bool> {
-        let Wording { bags, known } = &self.wording;
-        let words =
-            Vec::from_iter(bags.vocabulary.iter().zip(known).map(|(word, &known)| known || also(word)));
+        let Wording { vocabulary, known, .. } = &self.wording;
+        let words = Vec::from_iter(vocabulary.iter().zip(known).map(|(word, &known)| known || also(word)));
         let is_known = |sense: usize| {
             let parts = (0..PARTS).filter(|&part| weights.0[part] > 0.0);
             parts.flat_map(|part| self.wording.words(PARTS * sense + part)).any(|&word| words[word as usize])
