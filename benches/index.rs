@@ -3,6 +3,8 @@
 //! `cargo bench --bench index` indexes a million sentences and searches them; `-- mine` mines 100,000 a side. A
 //! number sets another size. Each step runs once, and the program's own are whole processes.
 
+use std::fs::File;
+use std::io::Write;
 use std::path::Path;
 use std::process::Command;
 use std::time::Instant;
@@ -27,11 +29,13 @@ fn peak() -> u64 {
 }
 
 fn index(engine: &Engine, space: Space, size: usize, directory: &Path) {
-    let [mut queries, documents] = text(size, 1).sides;
-    queries.truncate(QUERIES);
     let side = Side { language: LANGUAGES[1].into(), path: directory.join("documents.txt") };
-    std::fs::write(&side.path, documents.join("\n")).unwrap();
-    drop(documents);
+    let mut file = File::create(&side.path).unwrap();
+    // A piece at a time, so that the peak memory is that of indexing.
+    for (seed, first) in (1..).zip((0..size).step_by(QUERIES)) {
+        writeln!(file, "{}", text(QUERIES.min(size - first), seed).sides[1].join("\n")).unwrap();
+    }
+    let [queries, _] = text(QUERIES.min(size), 1).sides;
 
     let path = directory.join("index");
     let ((), seconds) = timed(|| {

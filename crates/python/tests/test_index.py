@@ -2,12 +2,23 @@
 
 from concurrent.futures import ThreadPoolExecutor
 
+import crosslsa
 import pytest
 
-import crosslsa
-
-ENGLISH = ["the river is cold", "the farmer plants rice", "the river is wide", "the farmer is old", "rice is good"]
-INDONESIAN = ["sungai itu dingin", "petani menanam padi", "sungai itu lebar", "petani itu tua", "padi itu baik"]
+ENGLISH = [
+    "the river is cold",
+    "the farmer plants rice",
+    "the river is wide",
+    "the farmer is old",
+    "rice is good",
+]
+INDONESIAN = [
+    "sungai itu dingin",
+    "petani menanam padi",
+    "sungai itu lebar",
+    "petani itu tua",
+    "padi itu baik",
+]
 
 
 @pytest.fixture(scope="module")
