@@ -47,7 +47,9 @@ fn aligned_documents_are_the_passages_in_either_kind_of_space() {
         let sizes: Vec<f64> =
             column(&mates, "correlation").iter().map(|r| r.parse::<f64>().unwrap().abs()).collect();
         assert!(sizes[0] > 0.75 && sizes.is_sorted_by(|a, b| a >= b), "{sizes:?}");
-        assert!(String::from_utf8(sandbox.read(&format!("{space}.html"))).unwrap().contains(">30</td>"));
+        assert!(
+            String::from_utf8(sandbox.read(&format!("{space}.html"))).unwrap().contains("into 30 passages")
+        );
     }
     sandbox.fails("identify en=source.txt el=half.txt --aligned", &["300", "150"]);
 }

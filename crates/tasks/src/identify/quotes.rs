@@ -25,7 +25,7 @@ pub(super) struct Quoter<'a> {
 }
 
 impl Quoter<'_> {
-    /// A likely match from the start, the middle and the end.
+    /// A likely match from each part of the text.
     pub fn samples(&self, matches: &[Match]) -> Vec<Row> {
         let parts = matches.chunks(matches.len().div_ceil(SAMPLES).max(1));
         let is_telling = |found: &&Match| found.probability > 0.9 && found.tokens[0].len() >= FEWEST_TOKENS;

@@ -57,12 +57,8 @@ pub fn page(found: &Identification) -> Page {
         }
         page = order(page, found, pair, &quoter);
     }
-    let texts = found
-        .texts
-        .iter()
-        .zip(&names)
-        .map(|(text, name)| row![name, text.words, text.coordinates.columns(), &text.origin]);
-    page = page.heading("The texts").table(&Table::new(&["text", "words", "passages", "path"], texts));
+    let texts = found.texts.iter().zip(&names).map(|(text, name)| row![name, text.words, &text.origin]);
+    page = page.heading("The texts").table(&Table::new(&["text", "words", "path"], texts));
     page.fold("The figures, and the plots of Katsnelson and Nicholas's method", |page| figures(page, found))
 }
 
@@ -146,11 +142,12 @@ fn figures(page: Page, found: &Identification) -> Page {
             ("paper_rule", &rule),
         ])
         .subheading(format!("Latent dimensions, in a {} space", found.options.spaces))
-        .paragraph(
-            "Each text is cut into passages, and latent semantic analysis finds the dimensions along which their wording \
-             varies most. Each panel shows where the passages lie along one of them. A translation repeats the shape of its \
-             source, perhaps upside down or in another panel.",
-        )
+        .paragraph(format!(
+            "Each text is cut into {} passages, and latent semantic analysis finds the dimensions along which their \
+             wording varies most. Each panel shows where the passages lie along one of them. A translation repeats \
+             the shape of its source, perhaps upside down or in another panel.",
+            found.texts[0].coordinates.columns()
+        ))
         .plots(dimensions(found))
         .subheading("The dimensions that correlate most")
         .table(&found.mates())
