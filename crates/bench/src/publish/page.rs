@@ -25,15 +25,16 @@ pub(super) fn sections(runs: &[Results]) -> Vec<Section> {
         (
             "speed-up",
             "Against outside solvers",
-            "crosslsa is auto where the plan has it, and else its fastest backend. Each outside solver runs at the cheapest of \
-             its settings that reaches the tolerance. Every problem has its own scale.",
+            "crosslsa is auto where the plan has it, and else its fastest backend. Each outside solver runs \
+             at the cheapest of its settings that reaches the tolerance. Every problem has its own scale.",
             bars::speed_up(results),
         ),
         (
             "error",
             "Error against time",
-            "Lower and further left is better; the grey line joins the points that nothing beats in both. An error below 1e-8 \
-             is drawn there. An outside solver has a point for each setting that was tried.",
+            "Lower and further left is better; the grey line joins the points that nothing beats in both. \
+             An error below 1e-8 is drawn there. An outside solver has a point for each setting that was \
+             tried.",
             plots::accuracy(results),
         ),
         ("seconds", "Time", "The median of the timed runs.", bars::seconds(results)),

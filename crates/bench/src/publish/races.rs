@@ -9,9 +9,10 @@ use crate::{Record, Results, Stage};
 const LEAST_LEAD: f64 = 0.1;
 
 /// What [`is_tie`] and [`Race::new`] do, for the page.
-pub(super) const RULE: &str = "Only backends that reached the tolerance take part. One wins if the next is slower by \
-    more than a tenth, and by more than their two spreads together; otherwise they tie. auto takes part as the backend \
-    that it chose, unless that is entered by name too. Other times are multiples of the fastest.";
+pub(super) const RULE: &str = "Only backends that reached the tolerance take part. One wins if the next is \
+    slower by more than a tenth, and by more than their two spreads together; otherwise they tie. auto \
+    takes part as the backend that it chose, unless that is entered by name too. Other times are multiples \
+    of the fastest.";
 
 /// A case that counts, with its median time.
 pub(super) type Timed<'a> = (&'a Record, f64);

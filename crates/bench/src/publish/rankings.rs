@@ -7,9 +7,9 @@ use crate::case::Axis;
 use crate::{Figure, Record, Results, Status};
 
 /// What [`ranking`] does, for the page.
-pub(super) const RULE: &str = "Each score is a mean over the problems that every weighting finished, with its 95% interval \
-    from low to high. A weighting is placed behind only those whose whole interval lies above its own, so several may \
-    share a place.";
+pub(super) const RULE: &str = "Each score is a mean over the problems that every weighting finished, with \
+    its 95% interval from low to high. A weighting is placed behind only those whose whole interval lies \
+    above its own, so several may share a place.";
 
 /// How a weighting did at one task.
 pub(super) struct Standing<'a> {

@@ -6,15 +6,15 @@ const TERMS: [(&str, &str, &str); 24] = [
     (
         "stage",
         "stage",
-        "What is timed: count (files to counts), weigh (counts to a matrix), svd (a matrix to its factors), train \
-         (files to a space), eval (a task, for its score) or command (a whole command line).",
+        "What is timed: count (files to counts), weigh (counts to a matrix), svd (a matrix to its factors), \
+         train (files to a space), eval (a task, for its score) or command (a whole command line).",
     ),
     ("weighting", "weighting", "The formula that turns the counts of words into the entries of the matrix."),
     (
         "backend",
         "backend",
-        "The solver of the singular value decomposition (SVD). auto is the one that crosslsa chooses by itself, and an \
-         outside solver is another program.",
+        "The solver of the singular value decomposition (SVD). auto is the one that crosslsa chooses by \
+         itself, and an outside solver is another program.",
     ),
     ("k, rank", "rank", "How many singular values and vectors are kept."),
     ("tol, tolerance", "tolerance", "The largest error that passes. 0 asks for full precision."),
@@ -27,20 +27,22 @@ const TERMS: [(&str, &str, &str); 24] = [
     (
         "status",
         "status",
-        "Only ok counts. An inaccurate case missed its tolerance, and a wrong one gave factors that are not the \
-         matrix's. A skipped one could not run here. The column reason says why.",
+        "Only ok counts. An inaccurate case missed its tolerance, and a wrong one gave factors that are not \
+         the matrix's. A skipped one could not run here. The column reason says why.",
     ),
     ("seconds", "seconds", "The median time on the clock. The column runs says of how many timed runs."),
     ("spread", "spread", "The range of the middle half of those times."),
     (
         "cpu_seconds",
         "cpu_seconds",
-        "The median processor time, summed over all threads. Other programs disturb it less than they do the clock.",
+        "The median processor time, summed over all threads. Other programs disturb it less than they do \
+         the clock.",
     ),
     (
         "load",
         "load",
-        "How many threads on the whole machine wanted a core, averaged over a minute: the highest seen after a run.",
+        "How many threads on the whole machine wanted a core, averaged over a minute: the highest seen \
+         after a run.",
     ),
     (
         "peak_mib",
@@ -50,14 +52,15 @@ const TERMS: [(&str, &str, &str); 24] = [
     (
         "error",
         "error",
-        "How far the variance that any singular vector captures is from the true one, as a share of the first variance \
-         that is left out. The harness measures it; no solver grades itself.",
+        "How far the variance that any singular vector captures is from the true one, as a share of the \
+         first variance that is left out. The harness measures it; no solver grades itself.",
     ),
     (
         "metric, score",
         "score",
-        "A task's headline measure and its value. precision@1 and accuracy@1 are the share of first answers that are \
-         right, mrr is the mean of one over the rank of the right answer, and f1 balances wrong answers with missed ones.",
+        "A task's headline measure and its value. precision@1 and accuracy@1 are the share of first answers \
+         that are right, mrr is the mean of one over the rank of the right answer, and f1 balances wrong \
+         answers with missed ones.",
     ),
     (
         "low, high",

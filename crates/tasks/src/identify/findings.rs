@@ -62,8 +62,8 @@ pub fn sentence(found: &Identification, comparison: &Comparison) -> String {
         Verdict::Parallel if missing[0].max(missing[1]) >= NOTABLE => {
             let [first, second] = missing.map(percent);
             format!(
-                "Parallel: {both} are versions of one text ({p}), with gaps: no counterpart was found for {first} of the \
-                 first and {second} of the second."
+                "Parallel: {both} are versions of one text ({p}), with gaps: no counterpart was found for \
+                 {first} of the first and {second} of the second."
             )
         }
         Verdict::Parallel => format!("Parallel: {both} are versions of one text ({p})."),
@@ -91,12 +91,13 @@ pub fn closest(found: &Identification) -> Option<String> {
     let source = &names[0];
     Some(if best.low > next.high {
         format!(
-            "The closest translation of {source} is {name}: its closeness is {first}, and that of {rival} is {second}."
+            "The closest translation of {source} is {name}: its closeness is {first}, and that of {rival} \
+             is {second}."
         )
     } else {
         format!(
-            "The closest translation of {source} is {name}, but not clearly: its closeness of {first} is within the \
-             margin of error of the {second} of {rival}."
+            "The closest translation of {source} is {name}, but not clearly: its closeness of {first} is \
+             within the margin of error of the {second} of {rival}."
         )
     })
 }

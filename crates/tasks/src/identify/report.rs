@@ -36,8 +36,8 @@ pub fn page(found: &Identification) -> Page {
     let mut page =
         closest(found).into_iter().chain(sentences).fold(Page::new("Is it a translation?"), Page::lead);
     page = page.note(format!(
-        "Parallel means that one text translates the other, or both a third. p bounds how often unrelated texts agree \
-         this well; at {} or less, texts are called parallel.",
+        "Parallel means that one text translates the other, or both a third. p bounds how often unrelated \
+         texts agree this well; at {} or less, texts are called parallel.",
         found.options.alpha
     ));
     if found.comparisons.len() > 1 {
@@ -67,9 +67,9 @@ fn overview(mut page: Page, pair: &Comparison, quoter: &Quoter, gaps: &[Gaps; 2]
     if let Some(closeness) = pair.judgement.closeness {
         let [score, low, high] = [closeness.score, closeness.low, closeness.high].map(percent);
         page = page.paragraph(format!(
-            "Their closeness is {score} (95% interval: {low} to {high}). That is the share of both texts that has a \
-             counterpart, in which a doubtful match counts only in part. Each strip is a text from start to end, red where \
-             no counterpart was found."
+            "Their closeness is {score} (95% interval: {low} to {high}). That is the share of both texts \
+             that has a counterpart, in which a doubtful match counts only in part. Each strip is a text \
+             from start to end, red where no counterpart was found."
         ));
     }
     if pair.judgement.untranslated >= NOTABLE {
@@ -122,30 +122,36 @@ fn order(page: Page, found: &Identification, pair: &Comparison, quoter: &Quoter)
     let spans = Table::new(&["span", "text", "place", "begins", "ends"], rows);
     page.subheading("The order of the passages")
         .paragraph(
-            "A whole translation runs from corner to corner. The line breaks at a gap, and a passage that was moved lies \
-             off it.",
+            "A whole translation runs from corner to corner. The line breaks at a gap, and a passage that \
+             was moved lies off it.",
         )
         .plots([matching(found, pair)])
-        .fold(format!("The spans that correspond, with small gaps bridged ({})", pair.judgement.spans.len()), |page| page.table(&spans))
+        .fold(
+            format!("The spans that correspond, with small gaps bridged ({})", pair.judgement.spans.len()),
+            |page| page.table(&spans),
+        )
 }
 
 fn figures(page: Page, found: &Identification) -> Page {
     let rule = format!(
-        "Whether that is above {MATE_THRESHOLD}, where the paper calls texts parallel. Short unrelated texts often pass, so \
-         this does not decide the verdict."
+        "Whether that is above {MATE_THRESHOLD}, where the paper calls texts parallel. Short unrelated \
+         texts often pass, so this does not decide the verdict."
     );
     page.table(&found.verdicts())
         .terms([
             ("low, high", "The 95% interval of the closeness."),
             ("rank", "The place of the target among the translations of its source, the closest first."),
-            ("max_correlation", "The strongest correlation between a dimension of each text, in the plots below."),
+            (
+                "max_correlation",
+                "The strongest correlation between a dimension of each text, in the plots below.",
+            ),
             ("paper_rule", &rule),
         ])
         .subheading(format!("Latent dimensions, in a {} space", found.options.spaces))
         .paragraph(format!(
-            "Each text is cut into {} passages, and latent semantic analysis finds the dimensions along which their \
-             wording varies most. Each panel shows where the passages lie along one of them. A translation repeats \
-             the shape of its source, perhaps upside down or in another panel.",
+            "Each text is cut into {} passages, and latent semantic analysis finds the dimensions along \
+             which their wording varies most. Each panel shows where the passages lie along one of them. A \
+             translation repeats the shape of its source, perhaps upside down or in another panel.",
             found.texts[0].coordinates.columns()
         ))
         .plots(dimensions(found))
