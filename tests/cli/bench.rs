@@ -338,11 +338,14 @@ fn a_star_runs_every_evaluator_that_the_data_has_inputs_for() {
         .rows("bench plan.toml -o out");
     let (generated, demo): (Vec<_>, Vec<_>) = rows.iter().partition(|row| row["data"] == "generated");
     assert!(generated.iter().all(|row| row["status"] == "ok"), "{generated:?}");
-    for task in ["align", "links", "identify"] {
+    for task in ["align", "links", "clean", "identify"] {
         let runs = Vec::from_iter(generated.iter().filter(|row| row["task"] == task));
         // Only `identify` takes a rank.
         assert_eq!(runs.len(), if task == "identify" { 2 } else { 1 });
         assert!(runs[0]["score"].parse::<f64>().unwrap() > 0.7, "{runs:?}");
+    }
+    for evaluator in sandbox.rows("list evaluator") {
+        assert!(generated.iter().any(|row| row["task"] == evaluator["name"]), "{evaluator:?} has no task");
     }
     let outcome = |task: &str| demo.iter().find(|row| row["task"] == task).unwrap();
     assert_eq!([&outcome("words")["status"], &outcome("align")["status"]], ["ok", "skipped"]);

@@ -4,7 +4,7 @@ pub use crosslsa_bench::*;
 use crosslsa_core::{Link, Result, Table};
 use crosslsa_corpus::dictionary;
 
-use crate::{Engine, align, concepts, identify, links, pair, search, words};
+use crate::{Engine, align, clean, concepts, identify, links, pair, search, words};
 
 /// The task behind each evaluator. Those that have a space run on it alone, so that they tell weightings apart.
 const TASKS: &[Task] = &[
@@ -15,6 +15,7 @@ const TASKS: &[Task] = &[
     Task { evaluator: "identify", inputs: &["pipeline", "cases"], run: identify },
     Task { evaluator: "align", inputs: &["rows", "beads"], run: align },
     Task { evaluator: "links", inputs: &["rows", "links"], run: links },
+    Task { evaluator: "clean", inputs: &["rows", "labels"], run: clean },
 ];
 
 impl Engine {
@@ -96,4 +97,11 @@ fn links(trial: &Trial) -> Result<Table> {
     let options = links::Options { pretokenized: true, ..Default::default() };
     let linking = engine.links(engine.open_lines(&trial.corpus("rows")?)?, &options)?;
     Ok(engine.eval_links(&linking, &gold, Some(&trial.evaluator))?.table())
+}
+
+fn clean(trial: &Trial) -> Result<Table> {
+    let engine = engine(trial);
+    let labels = clean::read_labels(trial.path("labels")?)?;
+    let cleaning = engine.clean(engine.open_rows(&trial.corpus("rows")?)?, &clean::Options::default())?;
+    Ok(engine.eval_clean(&cleaning, &labels, Some(&trial.evaluator))?.table())
 }

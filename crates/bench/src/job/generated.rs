@@ -54,7 +54,7 @@ impl Job {
             ("cases", cases),
             ("beads", beads(count)),
             ("links", links(&rows)),
-            ("labels", (0..count).map(|row| (!is_wrong(row)).to_string()).collect()),
+            ("labels", labels(count)),
         ];
         for (name, lines) in gold {
             stage_lines(outputs, &gold_file(&self.work.0, name), lines)?;
@@ -88,6 +88,11 @@ fn beads(rows: usize) -> Vec<String> {
         }
     }
     lines
+}
+
+fn labels(rows: usize) -> Vec<String> {
+    let lines = (0..rows).map(|row| format!("{}\t{}", row + 1, !is_wrong(row)));
+    ["segment\tkeep".to_owned()].into_iter().chain(lines).collect()
 }
 
 /// A word and its translation are surely linked if each stands once in its sentence, and otherwise possibly.
