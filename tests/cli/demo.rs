@@ -10,6 +10,7 @@ fn the_demo_runs_every_task_and_writes_a_report() {
     assert_eq!(sandbox.rows("demo -o ."), rows);
     let report = String::from_utf8(sandbox.read("demo.html")).unwrap();
     assert!(["jepang", "model-written", "<svg"].iter().all(|part| report.contains(part)));
+    assert!(report.contains("Dokter") && !report.contains("\"></td>"), "every cell is filled");
 }
 
 #[test]

@@ -26,8 +26,8 @@ pub fn run(args: Args, shell: &Shell) -> Result<()> {
 
     if shell.flags.format == Format::Table {
         for stop in &stops {
-            shell
-                .write(|out| writeln!(out, "# {}\n$ {}\n", stop.title, stop.command.replace('\n', "\n$ ")))?;
+            let command = stop.command.replace('\n', "\n$ ");
+            shell.write(|out| writeln!(out, "# {}\n{}\n\n$ {command}\n", stop.title, stop.explanation))?;
             shell.print(&stop.table)?;
             shell.write(|out| writeln!(out, "\n{}\n", stop.finding))?;
         }
