@@ -138,6 +138,7 @@ fn a_glossary_has_terms_and_no_fragment_number_copy_or_inflection() {
         assert!(found.iter().all(|pair| pair.0 != unwanted), "{unwanted} is in {found:?}");
     }
     let place = |term: &str| found.iter().position(|pair| pair.0 == term).unwrap_or(usize::MAX);
+    assert!(place("key") < place("unsafe"), "a noun comes before an adjective");
     assert!(place("file system") < place("Warning"), "the commonest word is not the first term");
 
     let [english, indonesian] = ["en", "id"].map(|name| String::from_utf8(sandbox.read(name)).unwrap());

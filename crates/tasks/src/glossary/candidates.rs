@@ -12,8 +12,8 @@ use super::grammar::Grammar;
 use super::rating;
 use crate::words::Linked;
 
-/// The factor on the merit of a term that seems to be no noun.
-const NO_NOUN: f32 = 0.4;
+/// The share of its merit that a term loses for being no noun.
+const VERBAL: f32 = 0.75;
 /// Two terms with the same stems are forms of one if their lengths differ by no more letters than this.
 const ENDING: f32 = 2.0;
 
@@ -47,7 +47,7 @@ pub fn find(
         let score = rating::score(&translation);
         // A term keeps to one translation, where a common word has many.
         let steady = translation.dice.sqrt();
-        let noun = if from.seems_no_noun(words) { NO_NOUN } else { 1.0 };
+        let noun = 1.0 - VERBAL * from.verbal(&term.occurrences);
         let merit = score * steady * noun * rating::termhood(term, source);
         Some(Candidate { translation, count: term.occurrences.count, score, merit })
     };

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crosslsa_align::phrases::Text;
+use crosslsa_align::phrases::{Occurrences, Text};
 use crosslsa_core::{Result, primary_language};
 use crosslsa_text::Gap;
 
@@ -27,10 +27,12 @@ const ENGLISH: &str = "able according ago almost already also although always an
     earlier eight either eleven etc even ever every five following four however hundred instead later least less many \
     may might million much must neither never nine often one others otherwise per please rather really said says \
     seven several shall since six still ten therefore though thousand three thus toward towards twelve twenty two \
-    unless upon via whether within without would yet";
+    unless upon via whether whose within without would yet";
 
-/// The endings of English participles and adverbs, which are seldom terms.
-const ENGLISH_ENDINGS: [&str; 2] = ["ed", "ly"];
+/// The English words before a verb or a predicate, and the endings of participles and adverbs.
+const BEFORE_VERBS: &str = "to not cannot can't couldn't don't doesn't didn't can could will would must should may \
+    be been is are was were has have had when while";
+const ENDINGS: [&str; 2] = ["ed", "ly"];
 
 /// A word of the stop list that is rarer than this may still be the translation of a term.
 const COMMON: f32 = 0.4;
@@ -41,6 +43,7 @@ pub struct Grammar<'a> {
     /// For each word.
     pub is_function: Vec<bool>,
     joiners: Vec<u32>,
+    before_verbs: Vec<u32>,
     is_english: bool,
 }
 
@@ -60,9 +63,13 @@ impl<'a> Grammar<'a> {
                 is_function[word as usize] = true;
             }
         }
-        let joiners = JOINERS.iter().filter(|(tag, _)| *tag == language).flat_map(|(_, it)| it.split(' '));
-        let joiners = joiners.filter_map(|joiner| Some(words.vocabulary.index(joiner)? as u32)).collect();
-        Ok(Self { text, is_function, joiners, is_english })
+        let known = |list: &str| {
+            Vec::from_iter(list.split(' ').filter_map(|it| Some(words.vocabulary.index(it)? as u32)))
+        };
+        let joiners =
+            JOINERS.iter().find(|(tag, _)| *tag == language).map(|(_, list)| known(list)).unwrap_or_default();
+        let before_verbs = if is_english { known(BEFORE_VERBS) } else { Vec::new() };
+        Ok(Self { text, is_function, joiners, before_verbs, is_english })
     }
 
     /// Whether `tokens` have the form of a term.
@@ -70,7 +77,10 @@ impl<'a> Grammar<'a> {
         let fits = |(token, word): (usize, &u32)| {
             !self.is_function[*word as usize] || self.joiners.contains(word) || self.text.is_tied(token)
         };
-        tokens.clone().zip(self.text.words(tokens.clone())).all(fits) && self.is_wordy(tokens)
+        let words = self.text.words(tokens.clone());
+        // A word with a number is a placeholder, as `FILE2` is, or a name that needs no translation.
+        let is_numbered = matches!(words, [word] if self.spelling(*word).ends_with(char::is_numeric));
+        !is_numbered && tokens.clone().zip(words).all(fits) && self.is_wordy(tokens)
     }
 
     /// Whether `tokens` can translate a term.
@@ -79,11 +89,18 @@ impl<'a> Grammar<'a> {
         !self.text.words(tokens.clone()).iter().all(is_empty) && self.is_wordy(tokens)
     }
 
-    /// Whether the phrase `words` seems by its ending to be no noun.
-    pub fn seems_no_noun(&self, words: &[u32]) -> bool {
-        let has_ending =
-            |&word: &u32| ENGLISH_ENDINGS.iter().any(|ending| self.spelling(word).ends_with(ending));
-        self.is_english && words.last().is_some_and(has_ending)
+    /// From 0 to 1, how sure it is that the phrase with these `occurrences` is no noun. Only English is judged.
+    pub fn verbal(&self, occurrences: &Occurrences) -> f32 {
+        let words = self.text.phrase(occurrences);
+        let last = self.spelling(words[words.len() - 1]);
+        if self.is_english && ENDINGS.iter().any(|ending| last.ends_with(ending)) {
+            return 1.0;
+        }
+        let starts =
+            occurrences.spans().map(|tokens| tokens.start).filter(|&start| !self.text.gap(start).parts());
+        let verbal =
+            starts.filter(|&start| self.before_verbs.contains(&self.text.words(start - 1..start)[0]));
+        verbal.count() as f32 / occurrences.sample.len() as f32
     }
 
     /// The letters and digits of `words`, which are the same in a copy however it is spaced or hyphenated.

@@ -17,7 +17,10 @@ use crate::align::ensure_score;
 use crate::aligned::doubt_languages;
 use crate::stored::StoredCorpus;
 use crate::train::classic;
-use crate::words::{Concordance, Direction, Example, Linked};
+use crate::words::{Concordance, Direction, Linked, on_one_line};
+
+/// An example is one sentence of a segment with more bytes than this.
+const EXAMPLE: usize = 300;
 
 /// Which entries are wanted, and between which languages.
 #[derive(Clone, Debug, PartialEq)]
@@ -109,7 +112,7 @@ impl Context<'_> {
         let mut candidates = candidates::without_inflections(candidates, &linked, &stemmer, self.monitor)?;
         candidates.truncate(options.top.unwrap_or(usize::MAX));
 
-        let concordance = Concordance::new(&linked);
+        let concordance = Concordance::new(&linked, EXAMPLE);
         let entries = linked.map(&candidates, self.monitor, |_, it| entry(it, &linked, &concordance))?;
         Ok(Glossary { languages, entries: entries.into_iter().flatten().collect() })
     }
@@ -140,7 +143,9 @@ fn entry(candidate: &Candidate, linked: &Linked, concordance: &Concordance) -> O
     let [source, target] = [0, 1].map(|side| {
         linked.written(side).usual(&Vec::from_iter(sightings.iter().map(|spans| spans[side].clone())))
     });
-    let Example { segment, source: source_text, target: target_text } = concordance.example(sightings)?;
+    let example = concordance.example(sightings)?;
+    let segment = example.segment;
+    let [source_text, target_text] = [example.source, example.target].map(|text| on_one_line(&text));
     let (score, count) = (candidate.score, candidate.count as u64);
     Some(Entry { source, target, score, count, segment, source_text, target_text })
 }

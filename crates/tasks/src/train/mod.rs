@@ -112,6 +112,9 @@ pub fn describe(space: &Space) -> Table {
     for (&(source, target), table) in space.dictionary.iter().flat_map(|dictionary| &dictionary.tables) {
         rows.push(row![format!("translations {}-{}", tags[source], tags[target]), table.nnz()]);
     }
+    for (&(source, target), phrases) in space.dictionary.iter().flat_map(|dictionary| &dictionary.phrases) {
+        rows.push(row![format!("phrases {}-{}", tags[source], tags[target]), phrases.len()]);
+    }
     rows.extend([
         row!["rank", space.rank()],
         row!["tokenizer", features.tokenizer.spec.to_string()],

@@ -11,7 +11,7 @@ use super::written::Written;
 use super::{Candidate, Example, Translations};
 
 /// A segment with a longer text, in bytes, is a document, and is shown a sentence at a time.
-const LONGEST: usize = 1000;
+pub const LONGEST: usize = 1000;
 /// Less probable links do not say where a sentence is translated.
 const CONFIDENT: f32 = 0.5;
 
@@ -24,7 +24,7 @@ struct Passages<'a> {
 }
 
 impl<'a> Passages<'a> {
-    fn new(Written { text, segments, side }: Written<'a>) -> Self {
+    fn new(Written { text, segments, side }: Written<'a>, longest: usize) -> Self {
         let (encoded, mut passages) = (&text.side.encoded, Self::default());
         for (segment, ends) in segments.iter().zip(encoded.offsets.windows(2)) {
             let whole = &segment.texts[side];
@@ -40,7 +40,7 @@ impl<'a> Passages<'a> {
                     token += held;
                 }
             };
-            if segment.texts.iter().any(|text| text.len() > LONGEST) {
+            if segment.texts.iter().any(|text| text.len() > longest) {
                 cut(whole, &encoded.language.tag).for_each(add);
             } else {
                 add(whole);
@@ -66,8 +66,9 @@ pub struct Concordance<'a> {
 }
 
 impl<'a> Concordance<'a> {
-    pub fn new(linked: &'a Linked) -> Self {
-        Self { linked, sides: on_both(|side| Passages::new(linked.written(side))) }
+    /// A segment with a text of more than `longest` bytes is cut into sentences.
+    pub fn new(linked: &'a Linked, longest: usize) -> Self {
+        Self { linked, sides: on_both(|side| Passages::new(linked.written(side), longest)) }
     }
 
     /// The example that has one of `sightings`, each a source and a target span. It is the shortest that says more

@@ -30,6 +30,7 @@ pub use self::mapper::Mapper;
 pub use self::run::{EvalOptions, Options, defaults};
 pub use self::translations::{Candidate, Example, Request, Translations};
 pub use self::word_list::WordList;
+pub(crate) use self::written::on_one_line;
 use crate::named::named;
 
 /// A way to score two words as translations.

@@ -4,6 +4,7 @@ use crosslsa_core::{Monitor, Result};
 use foldhash::HashSet;
 
 use super::Mapper;
+use super::written::on_one_line;
 
 /// Other hyphens are tried in a phrase with up to this many places for one.
 const MOST_HYPHENS: usize = 6;
@@ -40,7 +41,7 @@ impl Mapper {
             for terms in terms.chunks(if is_split { 1 } else { terms.len() }) {
                 let label = match terms {
                     [term] => term.clone(),
-                    _ => Vec::from_iter(typed.split_whitespace()).join(" ").to_lowercase(),
+                    _ => on_one_line(typed).to_lowercase(),
                 };
                 if !seen.insert(label.clone()) {
                     continue;

@@ -4,6 +4,7 @@ use crosslsa_core::{Corpus, Error, Evaluator, Link, Result, Scores, Spec};
 use crosslsa_eval::nothing_usable;
 use crosslsa_space::{Settings, Space};
 
+use super::concordance::LONGEST;
 use super::{Concordance, Direction, GoldDictionary, Linked, Mapper, Method, Request, Translations};
 use crate::Context;
 use crate::aligned::doubt_languages;
@@ -65,18 +66,21 @@ impl Context<'_> {
         request: &Request,
     ) -> Result<Translations> {
         request.check()?;
-        if options.examples == 0 {
-            return self.mapper(corpus, settings, options)?.translate(request, self.monitor);
-        }
         let direction = options.direction(corpus.languages())?;
-        let text = StoredCorpus::read(corpus)?;
-        let mapper = self.mapper(text.corpus(), settings, options)?;
-        let mut translations = mapper.translate(request, self.monitor)?;
-        let linked = match mapper.linked() {
-            Some(linked) => linked,
-            None => &Linked::new(&text, &self.pipeline(settings)?, direction)?,
+        // Examples come from the links, which only a mapper of phrases keeps.
+        let keeps_links = options.method.unwrap_or_default() == Method::Align && !options.single_words;
+        let (corpus, text) = if options.examples > 0 && !keeps_links {
+            let text = StoredCorpus::read(corpus)?;
+            (text.corpus(), Some(text))
+        } else {
+            (corpus, None)
         };
-        Concordance::new(linked).illustrate(&mut translations, options.examples)?;
+        let mapper = self.mapper(corpus, settings, options)?;
+        let mut translations = mapper.translate(request, self.monitor)?;
+        let linked = text.map(|text| Linked::new(&text, &self.pipeline(settings)?, direction)).transpose()?;
+        if let Some(linked) = linked.as_ref().or(mapper.linked()).filter(|_| options.examples > 0) {
+            Concordance::new(linked, LONGEST).illustrate(&mut translations, options.examples)?;
+        }
         Ok(translations)
     }
 

@@ -31,7 +31,7 @@ impl<'a> Written<'a> {
     pub fn usual(&self, occurrences: &[Range<usize>]) -> String {
         let form = self.commonest(occurrences, false).map(str::to_owned);
         let form = form.unwrap_or_else(|| self.heading(occurrences));
-        Vec::from_iter(form.split_whitespace()).join(" ")
+        on_one_line(&form)
     }
 
     /// The commonest form among those `occurrences` that are `initial`, or that are not.
@@ -56,7 +56,7 @@ impl<'a> Written<'a> {
         };
         let start = side.places[tokens.start].bytes().start;
         let mut heading = form.to_owned();
-        for token in tokens.clone().rev() {
+        for token in tokens.clone().rev().filter(|&token| !self.text.is_tied(token)) {
             let bytes = side.places[token].bytes();
             let bytes = bytes.start - start..bytes.end - start;
             let Some(word) = form.get(bytes.clone()).filter(|word| has_capital(word)) else { continue };
@@ -78,6 +78,11 @@ impl<'a> Written<'a> {
         let before = whole[..first.bytes().start].trim_end_matches(' ');
         Some(Quotation { text, is_initial: first.gap.parts() && !before.ends_with(',') })
     }
+}
+
+/// `text` with one space wherever it has white space, and none at its ends.
+pub fn on_one_line(text: &str) -> String {
+    Vec::from_iter(text.split_whitespace()).join(" ")
 }
 
 fn has_capital(text: &str) -> bool {
