@@ -44,6 +44,9 @@ pub fn rank(mut evidence: Vec<Evidence>, from: &Side, to: &Side) -> Sparse {
 
 /// Lets each base form in `row` share in the evidence for its inflected forms.
 fn pool_forms(row: &mut [Evidence], to: &Side, forms: &mut [Vec<char>; FORMS]) {
+    if row.len() == 1 {
+        return;
+    }
     let order =
         |a: &Evidence, b: &Evidence| b.support.total_cmp(&a.support).then(a.translation.cmp(&b.translation));
     if row.len() > FORMS {

@@ -2,19 +2,14 @@
 
 use std::ops::Range;
 
-use crosslsa_text::Gap;
-
 use super::features::{Features, Sightings};
-use super::text::{Occurrences, SAMPLE, Text, spread};
+use super::text::{Occurrences, SAMPLE, Text};
 use super::window::Window;
 
 /// The most proposals that are weighed.
-const SHORTLIST: usize = 10;
+const SHORTLIST: usize = 8;
 /// Those with less than this share of the best one's votes are not.
-const RIVAL: f32 = 0.08;
-
-/// The occurrences of a word that show whether its translation may be a phrase.
-const PROBES: usize = 12;
+const RIVAL: f32 = 0.16;
 
 /// A set of windows, with a bit for each.
 type Windows = u32;
@@ -80,6 +75,10 @@ impl<'a> Translator<'a> {
     /// are other wordings, and not parts of the first.
     pub fn translate(&mut self, phrase: &Occurrences) -> Vec<Translation> {
         self.windows.clear();
+        phrase.spans().for_each(|span| self.from.fetch(span.start));
+        for span in phrase.spans() {
+            self.to.fetch(self.from.partners[span.start].token as usize);
+        }
         self.windows.extend(phrase.spans().filter_map(|span| Window::open(self.from, span, self.to)));
         self.shortlist();
         let mut rivals = std::mem::take(&mut self.rivals);
@@ -111,43 +110,6 @@ impl<'a> Translator<'a> {
         }
         self.rivals = rivals;
         translations
-    }
-
-    /// What [`translate`](Self::translate) gives for one `word`, or nothing if its links leave no room for more
-    /// than a word. That is so for most words, and is quickly seen.
-    pub fn translate_word(&mut self, word: u32) -> Vec<Translation> {
-        let tokens = self.from.tokens_of(word);
-        if self.has_room(tokens) { self.translate(&Occurrences::new(tokens, 1)) } else { Vec::new() }
-    }
-
-    /// Whether the partners of `tokens` often have a neighbour that is free, and is either always the same or
-    /// likely to belong to them.
-    fn has_room(&self, tokens: &[u32]) -> bool {
-        let (from, to) = (self.from, self.to);
-        let probes = spread(tokens, PROBES);
-        let enough = probes.len().div_ceil(3);
-        let mut likely = 0;
-        let mut neighbours = [0; 2 * PROBES];
-        let mut found = 0;
-        for token in
-            probes.map(|token| token as usize).filter(|&token| from.partners[token].probability > 0.0)
-        {
-            let partner = from.partners[token].token as usize;
-            for (gap, beside) in [(partner, partner.wrapping_sub(1)), (partner + 1, partner + 1)] {
-                let gap = to.gap(gap);
-                if gap.parts() || to.foreign(beside, from, &(token..token + 1)) > 0.6 {
-                    continue;
-                }
-                let usage = to.usage_at(beside);
-                likely +=
-                    usize::from(gap == Gap::Tie || usage.negates || tokens.len() <= 2 && usage.common < 0.3);
-                neighbours[found] = to.side.encoded.terms[beside];
-                found += 1;
-            }
-        }
-        neighbours[..found].sort_unstable();
-        likely >= enough
-            || neighbours[..found].chunk_by(|a, b| a == b).any(|same| same.len() >= enough.max(2))
     }
 
     /// Leaves in `proposals` the spans whose words have the most votes.

@@ -7,15 +7,17 @@
 //! 2. The most proposed are looked for in all the windows, and `choice` weighs each by its `features`.
 //!
 //! No table of phrase pairs is built. The `text` of a side finds a phrase through its rarest word, and `terms`
-//! finds the phrases that are worth asking for.
+//! and `room` find the phrases and the words that are worth asking for.
 
 mod choice;
 mod features;
 mod particles;
+mod room;
 mod terms;
 mod text;
 mod window;
 
 pub use self::choice::{Translation, Translator};
+pub use self::room::has_room;
 pub use self::terms::Term;
 pub use self::text::{Occurrences, Text, Usage};

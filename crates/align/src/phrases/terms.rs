@@ -37,16 +37,16 @@ impl Text {
         self.usage.iter().map(is_function).collect()
     }
 
-    /// The terms that occur `min_count` times, in the order of their words. None begins or ends with a word that
+    /// The terms of `shortest` tokens or more that occur `min_count` times, in the order of their words. None begins or ends with a word that
     /// `is_function`, or in the middle of a hyphenated one.
-    pub fn terms(&self, min_count: usize, is_function: &[bool]) -> Vec<Term> {
+    pub fn terms(&self, min_count: usize, shortest: usize, is_function: &[bool]) -> Vec<Term> {
         let search = |word: usize| {
             let begins =
                 |start: usize| self.gap(start) != Gap::Tie && (!is_function[word] || self.is_tied(start));
             let starts = self.tokens_of(word as u32).iter().copied();
             let mut starts = Vec::from_iter(starts.filter(|&start| begins(start as usize)));
             let mut search =
-                Search { text: self, min_count: min_count.max(1), is_function, found: Vec::new() };
+                Search { text: self, min_count: min_count.max(1), shortest, is_function, found: Vec::new() };
             search.visit(&mut starts, 1);
             search.found
         };
@@ -70,6 +70,7 @@ struct Contexts {
 struct Search<'a> {
     text: &'a Text,
     min_count: usize,
+    shortest: usize,
     is_function: &'a [bool],
     found: Vec<Term>,
 }
@@ -84,7 +85,7 @@ impl Search<'_> {
         let is_function = self.is_function[self.word(starts[0] as usize + length - 1) as usize];
         let ends = |last: usize| text.gap(last + 1) != Gap::Tie && (!is_function || text.is_tied(last));
         let whole = Vec::from_iter(starts.iter().copied().filter(|&start| ends(start as usize + length - 1)));
-        if whole.len() >= self.min_count {
+        if length >= self.shortest && whole.len() >= self.min_count {
             self.found.extend(self.as_term(Occurrences::new(&whole, length)));
         }
         if length == LONGEST {

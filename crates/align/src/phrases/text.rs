@@ -2,15 +2,16 @@
 
 use std::ops::Range;
 
+use crosslsa_kernels::prefetch;
 use crosslsa_text::{Gap, WrittenSide, length};
 
 use super::particles::{articles, may_follow, negators};
 use crate::links::Partner;
 
 /// The most occurrences of a phrase that are looked at.
-pub const SAMPLE: usize = 32;
+pub const SAMPLE: usize = 20;
 /// The most occurrences of a word from which the count of a phrase is estimated.
-const PROBES: usize = 96;
+const PROBES: usize = 48;
 /// A word with this share of the tokens is halfway to being a function word.
 const COMMON: f32 = 0.003;
 /// A word is expected to begin and end clauses as any other does, with the weight of this many sightings.
@@ -44,7 +45,7 @@ impl Occurrences {
 }
 
 /// Up to `most` of `all`, evenly spaced.
-pub(super) fn spread(all: &[u32], most: usize) -> impl ExactSizeIterator<Item = u32> {
+fn spread(all: &[u32], most: usize) -> impl ExactSizeIterator<Item = u32> {
     let taken = all.len().min(most);
     (0..taken).map(move |index| all[index * all.len() / taken])
 }
@@ -220,6 +221,16 @@ impl Text {
         self.gap(token) == Gap::Tie || self.gap(token + 1) == Gap::Tie
     }
 
+    /// Asks for what is going to be read around `token`.
+    #[inline]
+    pub(super) fn fetch(&self, token: usize) {
+        for token in [token.saturating_sub(4), token + 4] {
+            prefetch(self.side.encoded.terms.as_ptr().wrapping_add(token));
+            prefetch(self.side.places.as_ptr().wrapping_add(token));
+            prefetch(self.partners.as_ptr().wrapping_add(token));
+        }
+    }
+
     /// The tokens of `word`, in order.
     #[inline]
     pub fn tokens_of(&self, word: u32) -> &[u32] {
@@ -244,7 +255,12 @@ impl Text {
         }
         let probes = spread(tokens, PROBES);
         let weight = tokens.len() as f32 / probes.len() as f32;
-        let hits = probes.filter(|&token| self.start(phrase, offset, token, Gap::Space).is_some()).count();
+        let terms = &self.side.encoded.terms;
+        let spans = probes
+            .filter_map(|token| terms.get((token as usize).checked_sub(offset)?..)?.get(..phrase.len()));
+        // With no branch on what is read, many reads are under way at once.
+        let differences = |words: &[u32]| words.iter().zip(phrase).fold(0, |bits, (a, b)| bits | (a ^ b));
+        let hits: usize = spans.map(|words| usize::from(differences(words) == 0)).sum();
         weight * (hits as f32).max(0.5)
     }
 

@@ -6,8 +6,10 @@ use super::text::Text;
 
 /// The tokens of a window.
 const WIDTH: usize = 25;
-/// A translation has at most this many tokens more than twice those of its phrase.
+/// A translation has at most this many tokens more than twice those of its phrase, and as many beyond its links.
 const SPARE: usize = 3;
+/// A link is too faint to matter below this share of what a span must hold.
+const FAINT: f32 = 0.2;
 /// What a span loses for a token that is linked to something else, and for any token that is not linked to the phrase.
 const FOREIGN: f32 = 0.6;
 const UNLINKED: f32 = 0.15;
@@ -35,7 +37,7 @@ impl Window {
     /// The window in `to` of the tokens `source` of `from`, if they have any link.
     pub fn open(from: &Text, source: Range<usize>, to: &Text) -> Option<Self> {
         let size = from.size(from.words(source.clone()));
-        let reach = if size == 1 { 4 } else { WIDTH / 2 };
+        let reach = (3 * size + 1).min(WIDTH / 2);
         let anchor = from.anchor(source.clone())?;
         let tokens = to.around(anchor, reach);
         let (mut own, mut foreign) = ([0.0; WIDTH], [0.0; WIDTH]);
@@ -60,10 +62,15 @@ impl Window {
         let least = 0.5 * self.own[..width].iter().fold(0.0, |most, &own| own.max(most));
         let mut best = f32::MIN;
         spans.clear();
-        for start in 0..width {
+        let is_linked = |own: &f32| *own >= FAINT * least;
+        let linked =
+            self.own[..width].iter().position(is_linked).zip(self.own[..width].iter().rposition(is_linked));
+        let Some((first_linked, last_linked)) = linked else { return };
+        let end = width.min(last_linked + 1 + SPARE);
+        for start in first_linked.saturating_sub(SPARE)..=last_linked {
             let (mut fit, mut linked) = (0.0, 0.0);
             let is_barred = to.usage_at(first + start).is_article && !self.takes_article;
-            for last in start..width.min(start + if is_barred { 1 } else { self.longest }) {
+            for last in start..end.min(start + if is_barred { 1 } else { self.longest }) {
                 if last > start && to.gap(first + last).parts() {
                     break;
                 }

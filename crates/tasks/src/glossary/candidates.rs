@@ -51,7 +51,7 @@ pub fn find(
         let merit = score * steady * noun * rating::termhood(term, source);
         Some(Candidate { translation, count: term.occurrences.count, score, merit })
     };
-    let terms = source.terms(min_count, &from.is_function);
+    let terms = source.terms(min_count, 1, &from.is_function);
     let mut candidates = Vec::from_iter(linked.map(&terms, monitor, candidate)?.into_iter().flatten());
     candidates.par_sort_by(|a, b| b.merit.total_cmp(&a.merit));
     Ok(candidates)

@@ -1,8 +1,10 @@
 //! Two sides of a corpus with their text and their links, from which phrases and examples are read.
 
+use std::sync::OnceLock;
+
 use crosslsa_align::links;
 use crosslsa_align::parting::Rows;
-use crosslsa_align::phrases::Text;
+use crosslsa_align::phrases::{Text, has_room};
 use crosslsa_core::{Result, Sparse};
 use crosslsa_space::Pipeline;
 use crosslsa_text::repeats::first_pairs;
@@ -22,6 +24,7 @@ pub struct Linked {
     pub texts: [Text; 2],
     /// The words of each, counted with the repeats.
     pub words: [WordList; 2],
+    room: OnceLock<Vec<bool>>,
 }
 
 impl Linked {
@@ -61,7 +64,8 @@ impl Linked {
             links::learn(&source.encoded, &target.encoded, &pipeline.monitor)?;
         let texts = rayon::join(|| Text::new(source, forward), || Text::new(target, backward)).into();
         let forward = Direction { source: order[0], target: order[1] };
-        let mut linked = Self { corpus: corpus.clone(), direction: forward, texts, words };
+        let mut linked =
+            Self { corpus: corpus.clone(), direction: forward, texts, words, room: OnceLock::new() };
         if direction != forward {
             linked.reverse();
         }
@@ -73,6 +77,12 @@ impl Linked {
         self.direction = Direction { source: self.direction.target, target: self.direction.source };
         self.texts.reverse();
         self.words.reverse();
+        self.room.take();
+    }
+
+    /// For each source word, whether a phrase may translate it.
+    pub fn has_room(&self) -> &[bool] {
+        self.room.get_or_init(|| has_room(&self.texts[0], &self.texts[1]))
     }
 
     /// The source, which is `side` 0, or the target.

@@ -13,7 +13,7 @@ const BLOCK: usize = 32_768;
 /// A phrase stands for a word's candidate only if it explains this share of that candidate's score.
 const EXPLAINED: f32 = 0.5;
 /// A model stores a phrase that occurs twice, and as often as the root of the number of tokens over this.
-const STORED: usize = 180;
+const STORED: usize = 130;
 
 impl Linked {
     /// What `work` makes of each of `items`, with a translator from the source to the target.
@@ -46,9 +46,9 @@ impl Linked {
     /// What a model keeps beside `dictionary`.
     pub fn phrases(&self, dictionary: &Sparse, monitor: &Monitor) -> Result<Phrases> {
         let source = &self.texts[0];
-        let terms = source.terms((source.partners.len().isqrt() / STORED).max(2), &source.function_words());
-        let phrases =
-            Vec::from_iter(terms.into_iter().map(|term| term.occurrences).filter(|it| it.length > 1));
+        let terms =
+            source.terms((source.partners.len().isqrt() / STORED).max(2), 2, &source.function_words());
+        let phrases = Vec::from_iter(terms.into_iter().map(|term| term.occurrences));
         let of_phrases =
             self.map(&phrases, monitor, |translator, it| self.phrase_entry(it, translator.translate(it)))?;
         let words = Vec::from_iter(0..dictionary.rows() as u32);
@@ -82,7 +82,10 @@ impl Linked {
             }
             return None;
         }
-        let mut wholes = translator.translate_word(word);
+        if !self.has_room()[word as usize] {
+            return None;
+        }
+        let mut wholes = translator.translate(&Occurrences::new(source.tokens_of(word), 1));
         // Any one sentence has a phrase that could be taken for a second choice.
         let mut ranks = 1..;
         wholes.retain(|whole| ranks.next() == Some(1) || whole.sightings.len() > 1);

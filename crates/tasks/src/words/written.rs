@@ -6,7 +6,7 @@ use crosslsa_align::phrases::{Occurrences, Text};
 use crosslsa_core::Segment;
 
 /// The most occurrences that are read.
-const READ: usize = 12;
+const READ: usize = 8;
 /// A form in lower case counts as this many with capitals, which menus and headings give to any word.
 const LOWER_CASE: usize = 3;
 
