@@ -1,8 +1,8 @@
 """Cross-language latent semantic analysis on a fast sparse truncated SVD.
 
-`svds`, `TruncatedSVD` and `PCA` decompose a matrix. `train` and `load` give a `Model`. The tasks `words`, `glossary`,
-`concepts`, `search`, `identify`, `pair`, `align`, `links`, `clean` and `harvest` return dictionaries of
-columns, ready for `pandas.DataFrame`.
+`svds`, `TruncatedSVD` and `PCA` decompose a matrix. `train` and `load` give a `Model`. The tasks `words`,
+`glossary`, `concepts`, `search`, `identify`, `pair`, `align`, `links`, `clean` and `harvest` return
+dictionaries of columns, ready for `pandas.DataFrame`.
 """
 
 from importlib import import_module

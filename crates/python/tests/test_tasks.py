@@ -70,7 +70,7 @@ def test_a_loaded_model_describes_itself_and_embeds_mates_together(model_file):
 
 
 def test_glossary_and_phrases(model, tmp_path):
-    found = crosslsa.glossary(TEXTS, min_count=3, top=20, output=tmp_path / "terms.tsv")
+    found = crosslsa.glossary(FILES, min_count=3, top=20, output=tmp_path / "terms.tsv")
     assert records(found) == command("glossary", *SIDES, "--min-count", "3", "--top", "20")
     lines = (tmp_path / "terms.tsv").read_text("utf-8").splitlines()
     assert [line.split("\t")[0] for line in lines] == found["source"]
