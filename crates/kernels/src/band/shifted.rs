@@ -101,22 +101,24 @@ fn factorize<S: Simd>(simd: S, Shifted { band, factor, scaled }: &mut Shifted, s
 }
 
 /// The same elimination where a row and all in the `window` above it have the [`USUAL`] length. Every bound
-/// is then a constant, and the row of L D stays in registers.
+/// is then a constant, and the row of L D stays in registers. Each entry is taken from all later ones at once, so
+/// that few multiply-adds wait for another.
 #[inline(always)]
 fn eliminate_usual<S: Simd>(simd: S, values: &[f64], window: &[Lanes], row: &mut [Lanes], pivot: &mut Lanes) {
     let (values, window) = (&values[..PANEL], &window[..PANEL * USUAL]);
     for (part, pivot) in S::as_mut_simd_f64s(pivot).0.iter_mut().enumerate() {
         let above = |row: usize, back: usize| S::as_simd_f64s(&window[row * USUAL + PANEL - back]).0[part];
         let mut scaled = [*pivot; PANEL];
+        scaled.iter_mut().zip(values).for_each(|(entry, &value)| *entry = simd.splat_f64s(value));
         macro_rules! unrolled {
             ($($done:literal)*) => {$(
-                let mut entry = simd.splat_f64s(values[$done]);
-                for (column, &earlier) in scaled[..$done].iter().enumerate() {
-                    entry = simd.negate_mul_add_e_f64s(earlier, above($done, $done - column), entry);
+                let entry = scaled[$done];
+                for later in $done + 1..PANEL {
+                    scaled[later] = simd.negate_mul_add_e_f64s(entry, above(later, later - $done), scaled[later]);
                 }
                 let multiplier = simd.mul_f64s(entry, above($done, 0));
-                (scaled[$done], S::as_mut_simd_f64s(&mut row[$done]).0[part]) = (entry, multiplier);
-                *pivot = simd.negate_mul_add_e_f64s(scaled[$done], multiplier, *pivot);
+                S::as_mut_simd_f64s(&mut row[$done]).0[part] = multiplier;
+                *pivot = simd.negate_mul_add_e_f64s(entry, multiplier, *pivot);
             )*};
         }
         unrolled!(0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15);
