@@ -61,8 +61,8 @@ pub fn is_form_of(longer: &[char], base: &[char]) -> bool {
             .any(|part| longer.windows(core).any(|other| part[0] == other[0] && part == other))
 }
 
-/// The index of `word` in a sorted list, or else that of a neighbour which seems to be a form of it. Equal stems
-/// take in compounds too, which costs `concepts` 0.006.
+/// The index of `word` in a sorted list, or else that of a neighbour which seems to be a form of it. With equal
+/// stems in its place, `concepts` gets two senses fewer right of 313.
 pub fn nearest_form<'a>(word: &str, count: usize, entry: impl Fn(usize) -> &'a str) -> Option<usize> {
     let place = |word: &str| bisect(0..count, |index| entry(index) < word);
     let low = place(word);
