@@ -29,6 +29,7 @@ pub use bisect::bisect;
 pub use block::{Block, Layout, Panels};
 pub use columns::{leading_signs, scale_columns};
 pub use dense::{DenseOperator, faer_view, reorthonormalize};
+pub use magnitude::magnitude;
 pub use narrowed::{Narrowed, from_compressed, narrowed};
 pub use nearest::{Hit, Packed, TopN, cosine, dot, nearest, normalize_rows};
 pub use operator::SparseOperator;

@@ -1,11 +1,18 @@
 //! The largest of a matrix's entries, which also tells whether all are finite.
 
 use crosslsa_core::{Error, Real};
+use rayon::prelude::*;
 
 use crate::vectorized;
 
+/// Values in one task.
+const TASK: usize = 1 << 16;
+
 /// The largest magnitude, which is not finite if a value is not.
-pub(crate) fn magnitude<E: Real>(values: &[E]) -> f64 {
+pub fn magnitude<E: Real>(values: &[E]) -> f64 {
+    if values.len() > TASK {
+        return values.par_chunks(TASK).map(magnitude).reduce(|| 0.0, f64::max);
+    }
     // Without their signs, floats are in the order of their bits, and NaN is above infinity.
     let largest = vectorized(
         #[inline(always)]

@@ -5,7 +5,6 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use crosslsa_core::{
     Dense, MatrixView, Operator, PANEL, Panel, Real, Result, Shape, Sparse, SparseView, Team, Vectors,
 };
-use rayon::prelude::*;
 
 use crate::gram::Gram;
 use crate::magnitude::{magnitude, not_finite};
@@ -73,7 +72,7 @@ impl<'a> SparseOperator<'a> {
     /// Fails if `matrix` holds NaN or an infinity.
     pub fn new(matrix: MatrixView<'a>) -> Result<Self> {
         fn largest<E: Real>(matrix: SparseView<E>) -> Result<f64> {
-            let largest = matrix.data().par_chunks(1 << 16).map(magnitude).reduce(|| 0.0, f64::max);
+            let largest = magnitude(matrix.data());
             let fault = if largest.is_finite() { None } else { matrix.iter().find(|(v, _)| !v.is_finite()) };
             fault
                 .map_or(Ok(largest), |(&value, (i, j))| Err(not_finite(i as usize, j as usize, value.into())))

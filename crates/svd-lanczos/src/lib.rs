@@ -104,16 +104,10 @@ impl Lanczos {
                     return Err(problem.not_converged(distance.error.max(excess * accuracy.tolerance)));
                 }
                 krylov.restart(&ritz.values, ritz.vectors.as_ref());
-                krylov.enlarge(capacity(plan, krylov.block, restarts, problem.dimension()));
+                krylov.enlarge(plan.capacity_in(problem.dimension(), krylov.block, restarts));
             }
         }
     }
-}
-
-/// [`Plan::capacity`] in a space of this `dimension`. A restart needs a whole block outside the basis.
-fn capacity(plan: &Plan, block: usize, restarts: usize, dimension: usize) -> usize {
-    let capacity = plan.capacity(block, restarts);
-    if capacity + block > dimension { dimension } else { capacity }
 }
 
 impl Eigensolver for Lanczos {
@@ -126,7 +120,7 @@ impl Eigensolver for Lanczos {
             if plan.forms_gram(block) {
                 problem.form_gram_matrix()?;
             }
-            let capacity = capacity(&plan, block, 0, dimension);
+            let capacity = plan.capacity_in(dimension, block, 0);
             let mut krylov = Krylov::new(problem, block, capacity)?;
             let Outcome::Converged(mut ritz, error) = self.converge(problem, &mut krylov, &plan)? else {
                 block = (4 * block).min(accuracy.wanted.next_power_of_two()).min(dimension);

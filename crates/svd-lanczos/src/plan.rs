@@ -42,6 +42,12 @@ impl Plan {
         (self.memory / bytes).clamp(least, most).next_multiple_of(block)
     }
 
+    /// The [`capacity`](Self::capacity) in a space of this `dimension`. A restart needs a whole block outside the basis.
+    pub fn capacity_in(&self, dimension: usize, block: usize, restarts: usize) -> usize {
+        let capacity = self.capacity(block, restarts);
+        if capacity + block > dimension { dimension } else { capacity }
+    }
+
     /// About how many steps it takes.
     fn steps(&self, block: usize) -> f64 {
         let digits = -self.tolerance.max(1e-26).log10();

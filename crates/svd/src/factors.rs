@@ -1,24 +1,17 @@
 //! What the host does to any backend's factors: checking them, and setting their signs.
 
-use crosslsa_core::{Dense, Real, Shape, Svd, SvdRequest, Vectors};
-use crosslsa_kernels::{leading_signs, scale_columns};
-use rayon::prelude::*;
+use crosslsa_core::{Shape, Svd, SvdRequest, Vectors};
+use crosslsa_kernels::{leading_signs, magnitude, scale_columns};
 
 /// How `svd` breaks the contract of a backend, if it does. Unless the matrix is `whole`, the long factor
 /// has only this process's rows.
 pub(crate) fn fault(svd: &Svd, shape: Shape, request: &SvdRequest, whole: bool) -> Option<&'static str> {
-    fn all_finite<T: Real>(dense: &Dense<T>) -> bool {
-        dense
-            .values()
-            .par_chunks(1 << 16)
-            .all(|values| values.iter().fold(true, |all, value| all & value.is_finite()))
-    }
     let fits = |vectors: &Vectors, rows: usize| {
         vectors.size().1 == request.rank && (vectors.size().0 == rows || !whole && rows == shape.long())
     };
     let finite = |vectors: &Vectors| match vectors {
-        Vectors::Single(dense) => all_finite(dense),
-        Vectors::Double(dense) => all_finite(dense),
+        Vectors::Single(dense) => magnitude(dense.values()).is_finite(),
+        Vectors::Double(dense) => magnitude(dense.values()).is_finite(),
     };
     let v_fits = svd.v.as_ref().map_or(shape.is_wide() && !request.right_vectors, |v| fits(v, shape.columns));
     if svd.values.len() != request.rank || !fits(&svd.u, shape.rows) || !v_fits {

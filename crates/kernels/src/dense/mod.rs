@@ -91,7 +91,7 @@ fn largest<E: Real>(matrix: MatRef<E>) -> f64 {
     if matrix.col_stride() == 1 && matrix.row_stride() == columns as isize && rows * columns > 0 {
         // SAFETY: at these strides the entries are one run.
         let all = unsafe { std::slice::from_raw_parts(matrix.as_ptr(), rows * columns) };
-        return all.par_chunks(1 << 16).map(magnitude).reduce(|| 0.0, f64::max);
+        return magnitude(all);
     }
     let of_row = |row: usize| match matrix.try_as_row_major() {
         Some(matrix) => magnitude(matrix.row(row).as_slice()),
