@@ -9,6 +9,7 @@ use pyo3::types::{PyDict, PyList, PyString};
 
 use crate::errors::raise;
 use crate::options::Options;
+use crate::tokens::{self, is_gap};
 
 /// Text that has not been read yet.
 pub enum Text {
@@ -132,7 +133,7 @@ pub fn texts<'py>(language: &str, source: &Bound<'py, PyAny>) -> PyResult<(Bound
             text.extract()?
         } else if is_gap(&text) {
             String::new()
-        } else if let Some(joined) = crate::tokens::joined(&text)? {
+        } else if let Some(joined) = tokens::joined(&text)? {
             joined
         } else {
             let kind = text.get_type().name()?;
@@ -143,13 +144,6 @@ pub fn texts<'py>(language: &str, source: &Bound<'py, PyAny>) -> PyResult<(Bound
         keys.append(key)?;
     }
     Ok((keys, texts))
-}
-
-/// Whether `value` is how a data frame marks an empty cell: `None`, NaN, or pandas' `NA` or `NaT`.
-pub fn is_gap(value: &Bound<PyAny>) -> bool {
-    value.is_none()
-        || value.get_type().name().is_ok_and(|name| name == "NAType" || name == "NaTType")
-        || value.extract().is_ok_and(f64::is_nan)
 }
 
 /// For each language, its tag and its texts.

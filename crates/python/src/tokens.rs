@@ -5,8 +5,6 @@ use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyDict, PyString};
 
-use crate::text::is_gap;
-
 /// The tag of a corpus that names no language: BCP 47's "undetermined".
 const UNDETERMINED: &str = "und";
 
@@ -96,6 +94,13 @@ impl<'py> Inspected<'py> {
         }
         Ok(unread)
     }
+}
+
+/// Whether `value` is how a data frame marks an empty cell: `None`, NaN, or pandas' `NA` or `NaT`.
+pub fn is_gap(value: &Bound<PyAny>) -> bool {
+    value.is_none()
+        || value.get_type().name().is_ok_and(|name| name == "NAType" || name == "NaTType")
+        || value.extract().is_ok_and(f64::is_nan)
 }
 
 /// Whether `value` holds several things. A string or bytes is one: a path or a text.

@@ -10,7 +10,7 @@ use crosslsa_text::{Tally, on_both};
 use foldhash::HashSet;
 use rayon::prelude::*;
 
-use super::evidence::Diagonal;
+use super::diagonal::Diagonal;
 use super::known::Known;
 use super::side::{MOST_TERMS, Side};
 use super::{Bead, Parameters};

@@ -11,6 +11,7 @@
 mod band;
 mod bitext;
 mod boundary;
+mod diagonal;
 mod evidence;
 mod habits;
 mod known;

@@ -4,8 +4,7 @@ use std::collections::BTreeMap;
 
 use crosslsa_core::{Instance, Sparse, Tokenizer};
 
-use super::Phrases;
-use crate::Vocabulary;
+use super::{Phrases, Words};
 
 /// The translations that were learnt from a training corpus, whatever the terms of its space are.
 #[derive(Clone, Debug)]
@@ -19,13 +18,4 @@ pub struct Dictionary {
     pub tables: BTreeMap<(usize, usize), Sparse>,
     /// By the same sides. A model from before phrases were stored has none.
     pub phrases: BTreeMap<(usize, usize), Phrases>,
-}
-
-/// The words of one language.
-#[derive(Clone, Debug)]
-pub struct Words {
-    /// Their spellings.
-    pub vocabulary: Vocabulary,
-    /// How often each occurred.
-    pub counts: Vec<u64>,
 }

@@ -7,8 +7,10 @@ mod header;
 mod load;
 mod phrases;
 mod save;
+mod words;
 
 pub use container::is_model;
-pub use dictionary::{Dictionary, Words};
+pub use dictionary::Dictionary;
 pub use header::FORMAT_VERSION;
 pub use phrases::{Entry, Phrases, Wording};
+pub use words::Words;

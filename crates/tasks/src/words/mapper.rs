@@ -10,7 +10,6 @@ use rayon::prelude::*;
 
 use super::cooccurrence::Cooccurrence;
 use super::linked::Linked;
-use super::queries::Query;
 use super::{Direction, Method, WordList};
 use crate::aligned::ensure_aligned;
 use crate::stored::StoredCorpus;
@@ -43,6 +42,14 @@ enum PhraseBook {
     Nowhere,
     Corpus(Box<Linked>),
     Model(Box<Phrases>),
+}
+
+/// A word or a phrase that is asked for.
+pub struct Query {
+    /// As the answer names it.
+    pub label: String,
+    /// Its words, of the source.
+    pub words: Vec<u32>,
 }
 
 impl Mapper {

@@ -3,19 +3,11 @@
 use crosslsa_core::{Monitor, Result};
 use foldhash::HashSet;
 
-use super::Mapper;
+use super::mapper::{Mapper, Query};
 use super::written::on_one_line;
 
 /// Other hyphens are tried in a phrase with up to this many places for one.
 const MOST_HYPHENS: usize = 6;
-
-/// A word or a phrase that is asked for.
-pub struct Query {
-    /// As the answer names it.
-    pub label: String,
-    /// Its words, of the source.
-    pub words: Vec<u32>,
-}
 
 impl Mapper {
     /// Every source word, the most frequent first.
