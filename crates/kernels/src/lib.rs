@@ -31,7 +31,7 @@ pub use columns::{leading_signs, scale_columns};
 pub use dense::{DenseOperator, faer_view, reorthonormalize};
 pub use magnitude::magnitude;
 pub use narrowed::{Narrowed, from_compressed, narrowed};
-pub use nearest::{Hit, Packed, TopN, cosine, dot, nearest, normalize_rows};
+pub use nearest::{Hit, TopN, cosine, dot, nearest, normalize_rows};
 pub use operator::SparseOperator;
 pub use orthonormal::{orthonormalize, project_out};
 pub use pages::zeroed;

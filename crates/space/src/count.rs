@@ -4,7 +4,7 @@ use crosslsa_core::{Corpus, Error, Language, Result, Sparse};
 use crosslsa_kernels::zeroed;
 use rayon::prelude::*;
 
-use crate::scan::{Batch, Keep, Ragged, ScannedSide, number_documents};
+use crate::scan::{Batch, Ragged, ScannedSide, Tallied, number_documents};
 use crate::{Pipeline, Vocabulary};
 
 /// Rows of a batch in one task of putting the documents together.
@@ -60,38 +60,6 @@ impl CountedSide {
     }
 }
 
-/// A term, and how often it occurs.
-pub(crate) type Tallied = (u32, u32);
-
-/// Counts the terms of a row in one pass, by remembering where each one's entry is.
-#[derive(Default)]
-pub(crate) struct Tally {
-    places: Vec<u32>,
-}
-
-impl Keep for Tally {
-    type Entry = Tallied;
-    const JOINS_SEGMENTS: bool = true;
-
-    fn keep(&mut self, terms: impl Iterator<Item = u32>, entries: &mut Vec<Tallied>) {
-        let start = entries.len();
-        terms.for_each(|term| {
-            if term as usize >= self.places.len() {
-                self.places.resize(2 * term as usize + 1, 0);
-            }
-            // A place left over from an earlier row is past the end, or holds another term.
-            let place = &mut self.places[term as usize];
-            match entries.get_mut(start + *place as usize) {
-                Some((other, count)) if *other == term => *count += 1,
-                _ => {
-                    *place = (entries.len() - start) as u32;
-                    entries.push((term, 1));
-                }
-            }
-        });
-    }
-}
-
 impl Ragged<Tallied> {
     /// Ends a row whose entries may be in any order, and repeat a term.
     pub fn end_sorted_row(&mut self) {
@@ -138,7 +106,7 @@ struct Piece {
 impl Pipeline {
     /// Reads `corpus` and counts its terms. Memory follows the counts, not the text.
     pub fn count(&self, corpus: Corpus) -> Result<Counted> {
-        let (sides, batches) = self.scan::<Tally>(corpus)?;
+        let (sides, batches) = self.scan(corpus)?;
         let (documents, numbers) = number_documents(batches.iter().flat_map(|batch| &batch.labels));
         let rows = (0..)
             .zip(&batches)
@@ -159,7 +127,7 @@ impl Pipeline {
         &self,
         side: ScannedSide,
         index: usize,
-        batches: &[Batch<Tallied>],
+        batches: &[Batch],
         documents: &[&[Piece]],
     ) -> Result<CountedSide> {
         let task_rows = TASK_ROWS.min(documents.len().div_ceil(4 * rayon::current_num_threads()));

@@ -4,13 +4,11 @@
 //!
 //! ```text
 //! Corpus --count--> Counted --weigh--> Weighted --fit--> Space <--> model file
-//!        \-encode-> Encoded
 //! ```
 //!
 //! A [`Pipeline`] holds the components for these steps, and reaches them only through their traits.
 
 mod count;
-mod encode;
 mod features;
 mod grid;
 mod model;
@@ -25,7 +23,6 @@ mod weigh;
 pub use count::{Counted, CountedSide};
 pub use crosslsa_svd::{Decomposition, Solver};
 pub use crosslsa_text::{EncodedSide, Vocabulary, tokenize};
-pub use encode::Encoded;
 pub use features::{Features, SideFeatures, Weighted, find_language};
 pub use grid::{Grid, Point, Reduced};
 pub use model::{Dictionary, Entry, FORMAT_VERSION, Phrases, Wording, Words, container, is_model};

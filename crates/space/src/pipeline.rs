@@ -1,6 +1,7 @@
 //! The components and settings that take a corpus to a space.
 
 use crosslsa_core::{Instance, Monitor, Rank, Registry, Result, Spec, SvdRequest, Tokenizer, Weighting};
+use crosslsa_text::Analyzer;
 
 use crate::{Peers, Solver, StopWords, Vocabulary};
 
@@ -75,6 +76,12 @@ impl Pipeline {
             monitor: monitor.clone(),
             peers: None,
         })
+    }
+
+    /// For each of the languages `tags`, what cuts text that is in memory as this pipeline cuts a corpus.
+    pub fn analyzers(&self, tags: &[String]) -> Result<Vec<Analyzer>> {
+        let languages = self.stop_words.languages(tags)?.into_iter();
+        Ok(languages.map(|language| Analyzer { tokenizer: self.tokenizer.clone(), language }).collect())
     }
 
     /// `counts` of this process's documents, as counts of the whole corpus.

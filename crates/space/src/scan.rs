@@ -1,4 +1,4 @@
-//! One parallel pass over a corpus, from text to term indices.
+//! One parallel pass over a corpus, from text to counts of terms.
 //!
 //! Threads take turns to read a batch, and then work on it alone, each with its own numbering of the
 //! terms. The text is dropped as it goes, and the numberings are merged at the end.
@@ -36,25 +36,44 @@ impl<T> Ragged<T> {
     }
 }
 
-/// What a pass keeps of the terms of each row.
-pub(crate) trait Keep: Default {
-    type Entry: Send;
+/// A term, and how often it occurs.
+pub(crate) type Tallied = (u32, u32);
 
-    /// Whether neighbouring segments of one document may share a row.
-    const JOINS_SEGMENTS: bool;
+/// Counts the terms of a row in one pass, by remembering where each one's entry is.
+#[derive(Default)]
+struct Tally {
+    places: Vec<u32>,
+}
 
+impl Tally {
     /// Adds one row's `terms` to `entries`.
-    fn keep(&mut self, terms: impl Iterator<Item = u32>, entries: &mut Vec<Self::Entry>);
+    fn keep(&mut self, terms: impl Iterator<Item = u32>, entries: &mut Vec<Tallied>) {
+        let start = entries.len();
+        terms.for_each(|term| {
+            if term as usize >= self.places.len() {
+                self.places.resize(2 * term as usize + 1, 0);
+            }
+            // A place left over from an earlier row is past the end, or holds another term.
+            let place = &mut self.places[term as usize];
+            match entries.get_mut(start + *place as usize) {
+                Some((other, count)) if *other == term => *count += 1,
+                _ => {
+                    *place = (entries.len() - start) as u32;
+                    entries.push((term, 1));
+                }
+            }
+        });
+    }
 }
 
 /// The rows of a batch.
-pub(crate) struct Batch<T> {
+pub(crate) struct Batch {
     /// The thread whose numbering of the terms it uses.
     pub worker: usize,
     /// Each row's first segment, without its texts.
     pub labels: Vec<Segment>,
     /// The rows in each language.
-    pub sides: Vec<Ragged<T>>,
+    pub sides: Vec<Ragged<Tallied>>,
 }
 
 /// One language of a scanned corpus.
@@ -67,7 +86,7 @@ pub(crate) struct ScannedSide {
 }
 
 /// The sides of a corpus, and its batches in order.
-pub(crate) type Scanned<T> = (Vec<ScannedSide>, Vec<Batch<T>>);
+pub(crate) type Scanned = (Vec<ScannedSide>, Vec<Batch>);
 
 /// The reading end of a corpus, which one thread holds at a time.
 struct Feed {
@@ -96,7 +115,7 @@ impl Feed {
 
 impl Pipeline {
     /// Reads all of `corpus`. A side with no terms is an error.
-    pub(crate) fn scan<K: Keep>(&self, corpus: Corpus) -> Result<Scanned<K::Entry>> {
+    pub(crate) fn scan(&self, corpus: Corpus) -> Result<Scanned> {
         let (origins, languages) = (corpus.sides(), self.stop_words.languages(corpus.languages())?);
         for shortfall in languages.iter().filter_map(|language| self.tokenizer.shortfall(language)) {
             self.monitor.notice(shortfall);
@@ -105,14 +124,10 @@ impl Pipeline {
         let lock = || feed.lock().unwrap_or_else(|poisoned| poisoned.into_inner());
         let work = |worker: usize| {
             let mut interners: Vec<Interner> = languages.iter().map(|_| Interner::default()).collect();
-            let (mut batches, mut tokens, mut keeper) = (Vec::new(), Tokens::default(), K::default());
+            let (mut batches, mut tokens, mut tally) = (Vec::new(), Tokens::default(), Tally::default());
             loop {
                 let Some((number, segments)) = lock().next(self)? else { break };
-                let rows = || {
-                    segments.chunk_by(|a, b| {
-                        K::JOINS_SEGMENTS && a.document.is_some() && a.document == b.document
-                    })
-                };
+                let rows = || segments.chunk_by(|a, b| a.document.is_some() && a.document == b.document);
                 let mut sides = Vec::new();
                 for (side, (language, interner)) in languages.iter().zip(&mut interners).enumerate() {
                     let texts: Vec<&str> =
@@ -122,7 +137,7 @@ impl Pipeline {
                     let (mut kept, mut first) = (Ragged::default(), 0);
                     for row in rows() {
                         let terms = (first..first + row.len()).flat_map(|text| tokens.of(text));
-                        keeper.keep(terms.map(|term| interner.intern(term)), &mut kept.values);
+                        tally.keep(terms.map(|term| interner.intern(term)), &mut kept.values);
                         kept.end_row();
                         first += row.len();
                     }

@@ -8,8 +8,7 @@ use crosslsa_core::{Dense, PANEL};
 use pulp::Simd;
 use rayon::prelude::*;
 
-pub use self::packed::Packed;
-use self::packed::Size;
+use self::packed::{Packed, Size};
 use crate::simd::{dispatch, prefetch, vectorized};
 
 /// The scores of this many queries and items fit in the second-level cache.

@@ -18,7 +18,7 @@ use crate::simd::{Lane, dispatch, tile, zero_row};
 const TILE: usize = 4;
 
 /// The rows of a matrix, laid out for [`products`](Self::products).
-pub struct Packed {
+pub(super) struct Packed {
     /// For each panel of rows, the first word of each, then the second, and so on.
     words: Rows<f32>,
     shape: (usize, usize),
