@@ -18,7 +18,7 @@ static ALLOCATOR: ExitWhenFull = ExitWhenFull;
 
 /// Cross-language latent semantic analysis: find translations, pair documents, map words and senses.
 #[derive(clap::Parser)]
-#[command(name = "crosslsa", version, after_help = EXAMPLES)]
+#[command(name = "crosslsa", version, help_template = commands::help_template(), after_help = EXAMPLES)]
 pub struct Cli {
     #[command(subcommand)]
     pub command: commands::Command,
@@ -28,7 +28,7 @@ pub struct Cli {
 
 const EXAMPLES: &str = "Examples:
   crosslsa demo
-  crosslsa words en=en.txt id=id.txt --word water
+  crosslsa harvest crawl/ --langs en,id -o memory.tmx
   crosslsa svd matrix.mtx --rank 100 -o factors";
 
 /// Reports a failure. A reader that closed the pipe has all that it wanted, so that is none.
