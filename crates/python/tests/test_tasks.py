@@ -174,7 +174,7 @@ def test_gaps_are_skipped_and_counted():
         (lambda _: crosslsa.train({"en": ["a", 3]}), TypeError, "en text 1 is of type int"),
         (lambda _: crosslsa.train({"en": []}), ValueError, "no en text"),
         (lambda _: crosslsa.train({}), ValueError, "no corpus"),
-        (lambda _: crosslsa.train(["a", "b"]), TypeError, "a mapping"),
+        (lambda _: crosslsa.train([1, 2]), TypeError, "a mapping"),
         (lambda _: crosslsa.train({"en": ["a"], "id": FILES["id"]}), TypeError, "every side"),
         (lambda _: crosslsa.train(TEXTS, doc_ids=[1]), ValueError, "one id for each"),
         (lambda _: crosslsa.train(TEXTS, weighting="idf"), ValueError, "choose from"),
