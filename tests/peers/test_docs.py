@@ -60,7 +60,7 @@ def flags(bash):
         command = waiting.pop()
         text = bash(f"crosslsa {' '.join(command)} --help").stdout
         found[command] = set(re.findall(r"^ {2,6}(?:-\w, )?(--[\w-]+)", text, re.MULTILINE))
-        listed = text.partition("Commands:\n")[2].partition("\n\n")[0]
+        listed = re.split(r"^(?:Arguments|Options|Every command):", text, flags=re.MULTILINE)[0]
         waiting += [(*command, name) for name in re.findall(r"^  (?!help )(\w+)", listed, re.MULTILINE)]
     return found
 

@@ -11,7 +11,8 @@ use pyo3::types::{PyDict, PyMapping};
 use crate::model::Model;
 use crate::options::Options;
 use crate::table::columns;
-use crate::text::{is_gap, language_and_source};
+use crate::text::language_and_source;
+use crate::tokens::is_gap;
 
 /// Ranks the senses of `target` for each concept of `source`. With no `target`, it ranks the words that
 /// translate the concepts' own, in the language `to`.

@@ -113,8 +113,8 @@ fn eliminate_usual<S: Simd>(simd: S, values: &[f64], window: &[Lanes], row: &mut
         macro_rules! unrolled {
             ($($done:literal)*) => {$(
                 let entry = scaled[$done];
-                for later in $done + 1..PANEL {
-                    scaled[later] = simd.negate_mul_add_e_f64s(entry, above(later, later - $done), scaled[later]);
+                for (back, later) in (1..).zip(&mut scaled[$done + 1..]) {
+                    *later = simd.negate_mul_add_e_f64s(entry, above($done + back, back), *later);
                 }
                 let multiplier = simd.mul_f64s(entry, above($done, 0));
                 S::as_mut_simd_f64s(&mut row[$done]).0[part] = multiplier;

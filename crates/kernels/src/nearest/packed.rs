@@ -21,7 +21,7 @@ const TILE: usize = 4;
 pub(super) struct Packed {
     /// For each panel of rows, the first word of each, then the second, and so on.
     words: Rows<f32>,
-    shape: (usize, usize),
+    columns: usize,
     /// The words in a row.
     depth: usize,
     roundings: Vec<Rounding>,
@@ -72,17 +72,7 @@ impl Packed {
             rounding
         };
         let roundings: Vec<_> = words.par_chunks_mut(depth).enumerate().with_min_len(16).map(pack).collect();
-        Self { words, shape: (dense.rows(), dense.columns()), depth, roundings }
-    }
-
-    /// The number of rows.
-    pub fn rows(&self) -> usize {
-        self.shape.0
-    }
-
-    /// The numbers in a row.
-    pub fn columns(&self) -> usize {
-        self.shape.1
+        Self { words, columns: dense.columns(), depth, roundings }
     }
 
     /// The size of `row`.
@@ -108,7 +98,7 @@ impl Packed {
         room: &'a mut Vec<Row<f32>>,
     ) -> impl Iterator<Item = &'a mut [f32]> + use<'a> {
         assert!(rows.start.is_multiple_of(Self::ROWS) && columns.start.is_multiple_of(Self::COLUMNS));
-        assert!(self.columns() == other.columns() && !columns.is_empty());
+        assert!(self.columns == other.columns && !columns.is_empty());
         let panels = columns.start / PANEL..columns.end.next_multiple_of(Self::COLUMNS) / PANEL;
         let (height, width) = (rows.len(), panels.len());
         room.resize(room.len().max(height.next_multiple_of(TILE) * width), zero_row());

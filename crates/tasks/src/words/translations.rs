@@ -5,7 +5,7 @@ use crosslsa_space::Entry;
 use rayon::prelude::*;
 
 use super::Mapper;
-use super::queries::Query;
+use super::mapper::Query;
 
 /// Which translations are wanted.
 #[derive(Clone, Debug, PartialEq)]

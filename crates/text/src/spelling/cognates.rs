@@ -47,7 +47,8 @@ pub fn mark(character: char) -> Option<u8> {
     }
 }
 
-/// The pairs of adjacent letters in a word, each hashed to one of 64 bits.
+/// The pairs of adjacent letters in a word, each hashed to one of 64 bits. The word aligner compares
+/// these. With equal [`keys`] in their place, its error rate on the development sets of XL-WA is 17.8, not 17.7.
 #[derive(Clone, Copy)]
 pub struct Bigrams {
     bits: u64,

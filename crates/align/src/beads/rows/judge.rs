@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::Rating;
-use crate::beads::evidence::Diagonal;
+use crate::beads::diagonal::Diagonal;
 use crate::beads::habits::{Chance, Proportions};
 use crate::beads::known::Known;
 use crate::beads::lexicon::Lexicon;
