@@ -44,6 +44,10 @@ def main(arguments: list[str]) -> None:
             show(crosslsa.identify(*map(side, sides), seed=seed, threads=threads))
         case ["pair", source, target]:
             show(crosslsa.pair(side(source), side(target), threads=threads))
+        case ["align", *sides]:
+            show(crosslsa.align(dict(map(side, sides)), seed=seed, threads=threads))
+        case ["clean" | "links" | "glossary" as command, *sides]:
+            show(getattr(crosslsa, command)(dict(map(side, sides)), threads=threads))
         case ["train", *sides, "-o", model]:
             crosslsa.train(dict(map(side, sides)), doc_ids=doc_ids, seed=seed, threads=threads).save(model)
         case ["search", model, queries, documents]:

@@ -7,7 +7,7 @@ use std::path::PathBuf;
 
 use crosslsa::concepts::{self, Problem};
 use crosslsa::words::{self, Request};
-use crosslsa::{CorpusFiles, Engine, Settings, Table, export, files, identify, pair, search, train};
+use crosslsa::{CorpusFiles, Engine, Settings, Table, align, export, files, identify, pair, search, train};
 
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
 
@@ -41,6 +41,22 @@ fn main() -> Result<()> {
         }
         ["pair", source, target] => {
             print(engine.pair([side(source)?, side(target)?], &pair::Options::default())?.table())
+        }
+        ["align", source, target] => {
+            let files =
+                CorpusFiles { inputs: vec![source.parse()?, target.parse()?], ..CorpusFiles::default() };
+            let mut options = align::Options::default();
+            options.seed = seed;
+            print(engine.align(engine.open_documents(&files)?, &options)?.table())
+        }
+        ["clean", source, target] => {
+            print(engine.clean(corpus(source, target)?, &Default::default())?.table())
+        }
+        ["links", source, target] => print(
+            engine.links(corpus(source, target)?, &Default::default())?.locate(&engine.monitor)?.table(),
+        ),
+        ["glossary", source, target] => {
+            print(engine.glossary(corpus(source, target)?, &Default::default())?.table())
         }
         ["train", source, target, "-o", model] => {
             Ok(engine.train(corpus(source, target)?, &seeded(train::defaults()))?.save(model.as_ref())?)
