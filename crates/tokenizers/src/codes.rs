@@ -10,7 +10,7 @@ const LONGEST: usize = 512;
 const LONGEST_CHOICE: usize = 4096;
 
 /// How many bytes are searched at once.
-const WIDTH: usize = 32;
+const WIDTH: usize = 16;
 
 /// `text` with spaces in the place of its codes, so that all else keeps its offset. `room` may be used for
 /// it. Where `percent_leads`, as in Turkish, `%5` is a percentage.
@@ -69,10 +69,17 @@ fn erase(text: &mut String, code: Range<usize>) {
 /// The place of the first byte that may open a code.
 #[inline(always)]
 fn seek(bytes: &[u8]) -> Option<usize> {
-    // This test has no branches, so it is vectorised.
-    let has_none = |block: &&[u8]| !block.iter().fold(false, |any, &byte| any | may_open(byte));
-    let passed = WIDTH * bytes.chunks_exact(WIDTH).take_while(has_none).count();
-    bytes[passed..].iter().position(|&byte| may_open(byte)).map(|at| passed + at)
+    let (blocks, rest) = bytes.as_chunks::<WIDTH>();
+    for (index, block) in blocks.iter().enumerate() {
+        // This test has no branches, so it is vectorised.
+        let mut found = [0; WIDTH];
+        found.iter_mut().zip(block).for_each(|(found, &byte)| *found = may_open(byte).into());
+        let found = u128::from_le_bytes(found);
+        if found != 0 {
+            return Some(index * WIDTH + found.trailing_zeros() as usize / 8);
+        }
+    }
+    rest.iter().position(|&byte| may_open(byte)).map(|at| blocks.len() * WIDTH + at)
 }
 
 #[inline(always)]
