@@ -40,6 +40,8 @@ impl CorpusFormat {
 
 /// Writes all of `corpus` to `path` in the [`CorpusFormat`] of its extension, or nothing.
 pub fn write_corpus(path: &Path, corpus: Corpus) -> Result<()> {
+    // A wrong name is refused before the corpus is read.
+    CorpusFormat::of(path)?;
     let languages = corpus.languages().to_vec();
     let segments = corpus.collect::<Result<Vec<_>>>()?;
     let has_documents = segments.iter().any(|segment| segment.document.is_some());

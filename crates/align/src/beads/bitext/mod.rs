@@ -38,7 +38,7 @@ pub struct Bitext<'a> {
 }
 
 impl<'a> Bitext<'a> {
-    /// `seed` draws the decoys.
+    /// Each of `texts` must have a word. `seed` draws the decoys.
     pub fn new(mut texts: [&'a RunningText; 2], seed: u64) -> Self {
         let mut roles = RunningText::roles(texts);
         let mut sentences = units::sentences(texts, &roles);
