@@ -44,7 +44,7 @@ struct MethodFlags {
     /// Call texts parallel when the p-value is at most this
     #[arg(long, value_name = "P", default_value_t = Options::default().alpha)]
     alpha: f64,
-    /// Find mate dimensions in one `mixed` space, or in a `separate` one for each side
+    /// Find mate dimensions in one `mixed` space, in a `separate` one for each side, or in `none`
     #[arg(long, value_name = "KIND", default_value_t = Options::default().spaces)]
     space: Spaces,
     #[command(flatten)]
@@ -71,7 +71,11 @@ pub fn run(args: Args, shell: &Shell) -> Result<()> {
         true => vec![engine.open(&files)?],
         false => args.sides.iter().map(|side| engine.open_side(side)).collect::<Result<_, _>>()?,
     };
-    let found = engine.identify(corpora, args.method.options(args.aligned), &settings)?;
+    let mut options = args.method.options(args.aligned);
+    if args.show == Show::Spans && args.report.is_none() && args.plots.is_none() {
+        options.spaces = Spaces::None;
+    }
+    let found = engine.identify(corpora, options, &settings)?;
 
     identify::save(&found, args.report.as_deref(), args.plots.as_deref())?;
     for comparison in &found.comparisons {

@@ -86,12 +86,15 @@ pub fn identify<'py>(
     use crosslsa::identify;
 
     let (options, usual) = (Options::new(options)?, identify::Options::default());
-    let how = identify::Options {
+    let mut how = identify::Options {
         alpha: options.take("alpha")?.unwrap_or(usual.alpha),
         spaces: options.parse("space")?.unwrap_or(usual.spaces),
         ..usual
     };
     let show = options.parse("show")?.unwrap_or_default();
+    if show == identify::Show::Spans {
+        how.spaces = identify::Spaces::None;
+    }
     let settings = options.pipeline(identify::defaults())?;
     let texts: Vec<Text> = sides.into_iter().map(|side| side.text).collect();
     let table = options.finish()?.run_owned(py, move |engine| {

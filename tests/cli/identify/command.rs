@@ -54,6 +54,17 @@ fn aligned_documents_are_the_passages_in_either_kind_of_space() {
     sandbox.fails("identify en=source.txt el=half.txt --aligned", &["300", "150"]);
 }
 
+#[test]
+fn without_a_space_only_the_papers_columns_change() {
+    let (sandbox, line) = (sandbox(), "identify en=source.txt el=half.txt el=other.txt");
+    let mut expected = sandbox.rows(line);
+    for row in &mut expected {
+        row.extend(["max_correlation", "paper_rule"].map(|name| (name.to_owned(), String::new())));
+    }
+    assert_eq!(sandbox.rows(&format!("{line} --space none --report page.html")), expected);
+    assert!(!String::from_utf8(sandbox.read("page.html")).unwrap().contains("Latent dimensions"));
+}
+
 /// At full rank VΣ²Vᵀ is AᵀA, so the coordinates must give back the products of the passages' counts.
 #[test]
 fn coordinates_keep_the_inner_products_of_the_counts() {

@@ -7,7 +7,7 @@ use crosslsa_core::{Error, Evaluator, Link, Monitor, Result, Run, Spec, Table, r
 use crosslsa_corpus::{Records, Side};
 use crosslsa_space::Settings;
 
-use super::{Options, Verdict};
+use super::{Options, Spaces, Verdict};
 use crate::Context;
 
 /// Two texts, and whether they are known to be parallel.
@@ -98,8 +98,12 @@ impl Context<'_> {
                 cases.len()
             ));
         }
+        let mut runs = vec![("calibrated", calibrated)];
+        if options.spaces != Spaces::None {
+            runs.push(("paper", paper));
+        }
         let mut table = Table::default();
-        for (method, mut run) in [("calibrated", calibrated), ("paper", paper)] {
+        for (method, mut run) in runs {
             run.links.sort_by(|a, b| a.source.cmp(&b.source).then(b.score.total_cmp(&a.score)));
             let scores = evaluator.evaluate(&run, &gold)?.table();
             table.columns = [vec!["method".to_owned()], scores.columns].concat();

@@ -15,16 +15,18 @@ const NEGLIGIBLE: f64 = 1e-4;
 /// Two points always lie on a line.
 const FEWEST_PASSAGES: usize = 3;
 
-/// The paper's two ways of placing passages.
+/// The paper's two ways of placing passages, or neither.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Spaces {
     /// One space from the passages of all texts, in which a shared spelling is one term.
     Mixed,
     /// A space for each text.
     Separate,
+    /// No space, and so no mates. The verdict, the spans and the closeness need none.
+    None,
 }
 
-named!(Spaces, "kind of space", { Mixed => "mixed", Separate => "separate" });
+named!(Spaces, "kind of space", { Mixed => "mixed", Separate => "separate", None => "none" });
 
 /// A dimension of each of two texts, and how alike their passages' coordinates are.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -39,10 +41,7 @@ pub struct Mate {
 pub(super) fn coordinates(passages: Corpus, pipeline: &Pipeline, spaces: Spaces) -> Result<Vec<Dense<f64>>> {
     let Counted { documents, sides } = pipeline.count(passages)?;
     let count = documents.len();
-    let groups = match spaces {
-        Spaces::Mixed => vec![mix(sides)],
-        Spaces::Separate => sides,
-    };
+    let groups = if spaces == Spaces::Mixed { vec![mix(sides)] } else { sides };
     let mut coordinates = Vec::new();
     for group in groups {
         let texts = group.counts.rows() / count;

@@ -49,7 +49,7 @@ const NOTABLE: f64 = 0.05;
 pub struct Options {
     /// The significance level: at most this share of unrelated pairs is called parallel.
     pub alpha: f64,
-    /// One space for all sides, or one for each.
+    /// One space for all sides, one for each, or none.
     pub spaces: Spaces,
     /// Whether the documents of one aligned corpus are the passages.
     pub aligned: bool,
@@ -200,9 +200,13 @@ fn identify(
         }
     }
 
-    let passages = aligned.unwrap_or_else(|| passages::cut(&running));
-    let passages = Corpus::new(sides.clone(), passages.into_iter().map(Ok));
-    let coordinates = mates::coordinates(passages, pipeline, options.spaces)?;
+    let coordinates = if options.spaces == Spaces::None {
+        vec![Dense::new(0, 0, Vec::new()); sides.len()]
+    } else {
+        let passages = aligned.unwrap_or_else(|| passages::cut(&running));
+        let passages = Corpus::new(sides.clone(), passages.into_iter().map(Ok));
+        mates::coordinates(passages, pipeline, options.spaces)?
+    };
     for Comparison { source, target, mates, .. } in &mut comparisons {
         *mates = mates::correlate(&coordinates[*source], &coordinates[*target]);
     }

@@ -9,7 +9,7 @@ use super::findings::{closest, names, percent, sentence};
 use super::gaps::Gaps;
 use super::plots::{dimensions, matching, plots};
 use super::quotes::{Quoter, place};
-use super::{Comparison, Identification, MATE_THRESHOLD, NOTABLE, Stretch};
+use super::{Comparison, Identification, MATE_THRESHOLD, NOTABLE, Spaces, Stretch};
 
 /// The columns of the strip that shows a text's gaps.
 const STRIP_PARTS: usize = 200;
@@ -59,6 +59,9 @@ pub fn page(found: &Identification) -> Page {
     }
     let texts = found.texts.iter().zip(&names).map(|(text, name)| row![name, text.words, &text.origin]);
     page = page.heading("The texts").table(&Table::new(&["text", "words", "path"], texts));
+    if found.options.spaces == Spaces::None {
+        return page.fold("The figures", |page| page.table(&found.verdicts()));
+    }
     page.fold("The figures, and the plots of Katsnelson and Nicholas's method", |page| figures(page, found))
 }
 

@@ -2,7 +2,7 @@
 
 use crosslsa_core::{Cell, Table, row};
 
-use super::{Comparison, Identification, MATE_THRESHOLD, Stretch, Verdict};
+use super::{Comparison, Identification, MATE_THRESHOLD, Spaces, Stretch, Verdict};
 use crate::named::named;
 
 /// The table of mates lists this many even when they fall short of the threshold, as the paper's does.
@@ -46,14 +46,15 @@ impl Identification {
             "spans",
             "verdict",
         ];
+        let has_space = self.options.spaces != Spaces::None;
         self.tabulate(&columns, |comparison| {
             let judgement = &comparison.judgement;
             let closeness = judgement.closeness;
             vec![row![
                 judgement.verdict == Verdict::Parallel,
                 judgement.p_value,
-                comparison.max_correlation() as f32,
-                comparison.paper_rule(),
+                has_space.then_some(comparison.max_correlation() as f32),
+                has_space.then_some(comparison.paper_rule()),
                 closeness.map(|closeness| closeness.score as f32),
                 closeness.map(|closeness| closeness.low as f32),
                 closeness.map(|closeness| closeness.high as f32),
