@@ -48,6 +48,11 @@ def main(arguments: list[str]) -> None:
             show(crosslsa.align(dict(map(side, sides)), seed=seed, threads=threads))
         case ["clean" | "links" | "glossary" as command, *sides]:
             show(getattr(crosslsa, command)(dict(map(side, sides)), threads=threads))
+        case ["harvest", *sides, "-o", memory]:
+            langs = flags["--langs"].split(",")
+            crosslsa.harvest(*map(side, sides), langs=langs, output=memory, seed=seed, threads=threads)
+        case ["index", model, *sides, "-o", path]:
+            crosslsa.index(crosslsa.load(model), *map(side, sides), threads=threads).save(path)
         case ["train", *sides, "-o", model]:
             crosslsa.train(dict(map(side, sides)), doc_ids=doc_ids, seed=seed, threads=threads).save(model)
         case ["search", model, queries, documents]:

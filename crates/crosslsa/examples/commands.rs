@@ -1,13 +1,16 @@
 //! What each line of `benches/commands.toml` does, as calls to the library. That plan times this program
 //! beside the command line: `commands --threads=2 --seed=0 words en=en.txt id=id.txt`.
 
+use std::borrow::Cow;
 use std::error::Error;
 use std::io::{BufWriter, Write};
 use std::path::PathBuf;
 
 use crosslsa::concepts::{self, Problem};
 use crosslsa::words::{self, Request};
-use crosslsa::{CorpusFiles, Engine, Settings, Table, align, export, files, identify, pair, search, train};
+use crosslsa::{
+    CorpusFiles, Engine, Settings, Table, align, export, files, harvest, identify, pair, search, train,
+};
 
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
 
@@ -45,8 +48,7 @@ fn main() -> Result<()> {
         ["align", source, target] => {
             let files =
                 CorpusFiles { inputs: vec![source.parse()?, target.parse()?], ..CorpusFiles::default() };
-            let mut options = align::Options::default();
-            options.seed = seed;
+            let options = align::Options { seed, ..Default::default() };
             print(engine.align(engine.open_documents(&files)?, &options)?.table())
         }
         ["clean", source, target] => {
@@ -57,6 +59,17 @@ fn main() -> Result<()> {
         ),
         ["glossary", source, target] => {
             print(engine.glossary(corpus(source, target)?, &Default::default())?.table())
+        }
+        ["harvest", source, target, "-o", memory] => {
+            let languages =
+                flag("--langs").and_then(|pair| pair.split_once(',')).ok_or("give --langs=A,B")?;
+            let options = harvest::Options { seed, ..Default::default() };
+            let harvest = engine.harvest(&[source.parse()?, target.parse()?], languages.into(), &options)?;
+            Ok(harvest.save(Some(memory.as_ref()), None)?)
+        }
+        ["index", model, source, target, "-o", path] => {
+            let documents = vec![side(source)?.into(), side(target)?.into()];
+            Ok(engine.index(Cow::Owned(engine.load(model)?), documents)?.save(path.as_ref())?)
         }
         ["train", source, target, "-o", model] => {
             Ok(engine.train(corpus(source, target)?, &seeded(train::defaults()))?.save(model.as_ref())?)
