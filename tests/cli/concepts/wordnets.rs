@@ -141,7 +141,7 @@ fn a_dictionary_gives_thousands_of_indonesian_links_that_wordnet_bahasa_has() {
     let cuts = sandbox.rows(&format!("eval concepts model {files}"));
     let figure = |cut: &Row, name: &str| cut[name].parse::<f64>().unwrap();
     assert!(
-        cuts.iter().any(|cut| figure(cut, "judged") >= 5000.0 && figure(cut, "precision") >= 0.8),
+        cuts.iter().any(|cut| figure(cut, "links") >= 5000.0 && figure(cut, "precision") >= 0.8),
         "{cuts:?}"
     );
 }
