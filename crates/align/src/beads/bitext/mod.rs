@@ -38,7 +38,7 @@ pub struct Bitext<'a> {
 }
 
 impl<'a> Bitext<'a> {
-    /// Each of `texts` must have a word. `seed` draws the decoys.
+    /// A text without a word has no sentences, and matches nothing. `seed` draws the decoys.
     pub fn new(mut texts: [&'a RunningText; 2], seed: u64) -> Self {
         let mut roles = RunningText::roles(texts);
         let mut sentences = units::sentences(texts, &roles);
@@ -85,6 +85,9 @@ impl<'a> Bitext<'a> {
     /// The beads of translated sentences, in the order of the first text. They are looked for near the `rough`
     /// ones first, or else near the diagonal.
     pub fn align(&self, rough: Vec<Bead>, monitor: &Monitor) -> Result<Vec<Bead>> {
+        if self.sentences.iter().any(Vec::is_empty) {
+            return Ok(Vec::new());
+        }
         let parameters = Parameters {
             rounds: if rough.is_empty() { 2 * ROUNDS } else { ROUNDS },
             enough: ENOUGH,
@@ -137,4 +140,38 @@ fn spellings(text: &RunningText) -> Vec<Option<Key>> {
         _ => None,
     };
     text.side.vocabulary.iter().zip(&text.word_letters).map(spelling).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use crosslsa_core::{Component, Language, Spec, Tokenizer, Tokens};
+    use crosslsa_text::Analyzer;
+
+    use super::*;
+
+    struct Spaces;
+
+    impl Tokenizer for Spaces {
+        fn tokenize(&self, _: &Language, texts: &[&str], tokens: &mut Tokens) -> Result<()> {
+            for text in texts {
+                text.split_whitespace().for_each(|word| tokens.push(word));
+                tokens.end_text();
+            }
+            Ok(())
+        }
+    }
+
+    #[test]
+    fn a_text_without_words_matches_nothing() {
+        let component = Component::<dyn Tokenizer>::new("spaces", "", |_| Ok(Box::new(Spaces)));
+        let analyzer = Analyzer::new(&component.build(&Spec::named("spaces")).unwrap(), "en");
+        let monitor = Monitor::default();
+        let [empty, full] = [" ", "It rained. We left."]
+            .map(|text| RunningText::new(&[("", text)], &analyzer, &monitor).unwrap());
+        for texts in [[&empty, &full], [&full, &empty], [&empty, &empty]] {
+            let bitext = Bitext::new(texts, 0);
+            assert_eq!(bitext.search(0.01), (1.0, Vec::new()));
+            assert!(bitext.align(Vec::new(), &monitor).unwrap().is_empty());
+        }
+    }
 }

@@ -35,6 +35,9 @@ pub(super) fn find(
     alpha: f64,
     seed: u64,
 ) -> (f64, Vec<Vec<Bead>>) {
+    if sentences.iter().any(|text| text.is_empty()) {
+        return (1.0, Vec::new());
+    }
     let anchors = anchors::weigh(holdings, kept);
     let features = |ratio: f32| {
         let scales = [ratio.sqrt(), ratio.sqrt().recip()];
