@@ -206,7 +206,8 @@ fn choice(rest: &[u8]) -> Option<usize> {
 fn blank_selectors(text: &mut String, start: usize) {
     let mut depth = 0;
     for at in start..text.len().min(start + LONGEST_CHOICE) {
-        let (byte, is_outside) = (text.as_bytes()[at], depth == 0);
+        let byte = text.as_bytes()[at];
+        let is_outside = depth == 0;
         match byte {
             b'}' if is_outside => return,
             b'}' => depth -= 1,

@@ -1,8 +1,8 @@
 //! The built-in tokenizers.
 //!
-//! Both take a text through the same steps: `codes` blanks placeholders and markup, `normalize` gives each
-//! word one spelling, `split` finds the words, and `terms` drops the stop words.
-//! Then [`word`] stems them, or [`chars`] cuts them into n-grams.
+//! [`word`] and [`chars`] take a text through the same steps: `codes` blanks placeholders and markup, `normalize`
+//! gives each word one spelling, `split` finds the words, and `terms` drops the stop words. Then the one stems
+//! them, and the other cuts them into n-grams. [`whitespace`] is for text that has been cut already.
 
 pub mod chars;
 mod codes;

@@ -130,7 +130,8 @@ impl Normalizer {
 
     /// Appends the image of each character of the `piece` at the byte `from`, and says whether that is the right result.
     fn push_images(&mut self, piece: &str, from: usize) -> bool {
-        let (mut combining, mut copied) = (false, 0);
+        let mut combining = false;
+        let mut copied = 0;
         let start = self.normal.len();
         // The only ASCII letter that a rule may single out is the Turkish `I`.
         for (at, c) in piece.char_indices().filter(|&(_, c)| !c.is_ascii() || c == 'I') {
@@ -146,7 +147,9 @@ impl Normalizer {
                 self.normal.push_str(&piece[copied..at]);
                 self.normal.push(image);
                 copied = at + c.len_utf8();
-                if let Some(offsets) = self.offsets.as_mut().filter(|_| image.len_utf8() != c.len_utf8()) {
+                if let Some(offsets) = &mut self.offsets
+                    && image.len_utf8() != c.len_utf8()
+                {
                     let end = self.normal.len();
                     offsets.push(end - image.len_utf8()..end, from + at..from + copied);
                 }

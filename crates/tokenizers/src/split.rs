@@ -126,8 +126,7 @@ impl Splitter {
         let mut end = start;
         loop {
             match class_at(text, end) {
-                (Class::Unspaced, width) if end < limit => end += width,
-                (Class::Mark, width) if end < limit => end += width,
+                (Class::Unspaced | Class::Mark, width) if end < limit => end += width,
                 _ => break,
             }
         }

@@ -1,4 +1,4 @@
-//! The steps that both tokenizers share: from a text to its words, less the stop words.
+//! The steps that `word` and `char` share: from a text to its words, less the stop words.
 
 use std::ops::Range;
 
@@ -29,7 +29,8 @@ impl Terms {
         let mut stop_words = HashSet::with_capacity(language.stop_words.len());
         for entry in &language.stop_words {
             let (entry, _) = normalizer.normalize(entry);
-            let (mut words, mut last) = (0, String::new());
+            let mut words = 0;
+            let mut last = String::new();
             splitter.split(entry, |word| {
                 words += 1;
                 word.clone_into(&mut last);

@@ -33,7 +33,7 @@ struct Words {
 impl Tokenizer for Words {
     fn tokenize(&self, language: &Language, texts: &[&str], tokens: &mut Tokens) -> Result<()> {
         let mut terms = Terms::new(self.spelling, language, true, tokens);
-        let mut stems = self.stem.then(|| Stems::of(language)).flatten();
+        let mut stems = if self.stem { Stems::of(language) } else { None };
         for text in texts {
             match &mut stems {
                 None => terms.for_each(text, |word, span| tokens.push_at(word, span)),
