@@ -84,7 +84,8 @@ pub fn find(sides: &[Rows; 2]) -> Option<Parting> {
     if let Some(shifted) = lengths.shift() {
         return Some(shifted);
     }
-    let (correlation, error) = (lengths.correlation(0..count, 0), (count as f32).sqrt().recip());
+    let correlation = lengths.correlation(0..count, 0);
+    let error = (count as f32).sqrt().recip();
     let is_chance = correlation < 3.5 * error && correlation + 2.5 * error < LOOSEST;
     (is_chance && share_no_subject(sides)).then_some(Parting::Unrelated)
 }
@@ -138,7 +139,10 @@ impl Lengths {
         let starts = (0..windows).map(|window| last.min(rows.start + rows.len() * window / windows));
         let shifted =
             Vec::from_iter(starts.filter_map(|start| Some((start, self.offset(start..start + WINDOW)?))));
-        let &(first, offset) = shifted.first().filter(|_| 2 * shifted.len() >= windows)?;
+        if 2 * shifted.len() < windows {
+            return None;
+        }
+        let &(first, offset) = shifted.first()?;
         // With the offset known, the first row that prefers it is found more exactly. The rows
         // that the target has lost prefer neither.
         let lost = offset.min(0).unsigned_abs();

@@ -107,7 +107,8 @@ impl<'a> Scorer<'a> {
             sheet.align(&self.index.profiles[target], |feature, worth| {
                 matched += worth * self.features.weights[feature]
             });
-            let (documents, score) = ([source, target], dice(target, matched));
+            let documents = [source, target];
+            let score = dice(target, matched);
             let score = self.guide.map_or(score, |guide| guide.blend(documents, score)) * length(target);
             Candidate { documents, score, mass: mass(target) }
         };
@@ -126,7 +127,8 @@ impl<'a> Scorer<'a> {
         // Finding every run first lets the processor wait for many of them at once.
         let mut runs = Vec::new();
         for spot in order.into_iter().map(|key| profile[key as u32 as usize]) {
-            let (list, position) = (postings(&spot), spot.position());
+            let list = postings(&spot);
+            let position = spot.position();
             let start = list.partition_point(|other| other.position() < position.saturating_sub(reach));
             let end = list.partition_point(|other| other.position() <= position.saturating_add(reach));
             let run = &list[start..end.min(start + budget)];
@@ -137,7 +139,8 @@ impl<'a> Scorer<'a> {
             }
         }
         let most = runs.iter().map(|(run, _)| run.len()).sum::<usize>().min(sums.len());
-        let (mut met, mut count) = (vec![0; most + 1], 0);
+        let mut met = vec![0; most + 1];
+        let mut count = 0;
         for (run, weight) in runs.into_iter().filter(|&(_, weight)| weight > 0.0) {
             for target in run.iter().map(|spot| spot.id()) {
                 met[count] = target;

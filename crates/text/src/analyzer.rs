@@ -7,7 +7,7 @@ use crosslsa_core::{Instance, Language, Monitor, Result, Tokenizer, Tokens};
 use rayon::prelude::*;
 
 use crate::repeats::Role;
-use crate::{EncodedSide, Interner, Place, Vocabulary, WrittenSide};
+use crate::{EncodedSide, Interner, Place, Vocabulary, WrittenSide, ceil_char_boundary};
 
 /// The text in one call of a tokenizer: little enough for its tokens to stay in cache.
 const BATCH_BYTES: usize = 1 << 17;
@@ -206,7 +206,7 @@ fn lie_in(spans: &[Range<usize>], text: &str) -> bool {
 fn even_spans(text: &str, count: usize) -> impl Iterator<Item = Range<usize>> {
     let boundary = move |token: usize| {
         let byte = (text.len() as u128 * token as u128 / count as u128) as usize;
-        (byte..text.len()).find(|&at| text.is_char_boundary(at)).unwrap_or(text.len())
+        ceil_char_boundary(text, byte)
     };
     (0..count).map(move |token| boundary(token)..boundary(token + 1))
 }

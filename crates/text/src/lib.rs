@@ -29,3 +29,8 @@ pub use written::{Gap, Place, WrittenSide};
 pub fn on_both<T: Send>(work: impl Fn(usize) -> T + Sync) -> [T; 2] {
     rayon::join(|| work(0), || work(1)).into()
 }
+
+/// The first boundary between characters of `text` at or after `byte`, or else its end.
+fn ceil_char_boundary(text: &str, byte: usize) -> usize {
+    (byte..text.len()).find(|&at| text.is_char_boundary(at)).unwrap_or(text.len())
+}

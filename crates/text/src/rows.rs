@@ -4,7 +4,8 @@ use crosslsa_core::Sparse;
 
 /// The matrix of `rows`, in each of which the columns ascend.
 pub fn stack(rows: impl Iterator<Item = impl Iterator<Item = (u32, f32)>>, columns: usize) -> Sparse {
-    let (mut offsets, mut entries) = (vec![0], (Vec::new(), Vec::new()));
+    let mut offsets = vec![0];
+    let mut entries = (Vec::new(), Vec::new());
     for row in rows {
         entries.extend(row);
         offsets.push(entries.0.len());
@@ -17,4 +18,11 @@ pub fn stack(rows: impl Iterator<Item = impl Iterator<Item = (u32, f32)>>, colum
 pub fn entries(matrix: &Sparse, index: usize) -> impl ExactSizeIterator<Item = (u32, f32)> {
     let span = matrix.indptr().outer_inds_sz(index);
     matrix.indices()[span.clone()].iter().copied().zip(matrix.data()[span].iter().copied())
+}
+
+/// For each column, the number of rows that have an entry in it.
+pub fn document_frequencies(matrix: &Sparse) -> Vec<u32> {
+    let mut frequencies = vec![0; matrix.cols()];
+    matrix.indices().iter().for_each(|&column| frequencies[column as usize] += 1);
+    frequencies
 }

@@ -2,8 +2,9 @@
 
 use std::ops::Range;
 
-use crosslsa_core::{Monitor, Result, primary_language};
+use crosslsa_core::{Monitor, Result};
 
+use crate::language::short_code;
 use crate::repeats::{self, Role};
 use crate::spelling::Stems;
 use crate::{Analyzer, EncodedSide, length};
@@ -66,7 +67,7 @@ impl RunningText {
     /// The role of each token of two `texts` that are compared. Only two languages can have a copy.
     pub fn roles(texts: [&Self; 2]) -> [Vec<Role>; 2] {
         let mut roles = texts.map(|text| text.roles.clone());
-        let [source, target] = texts.map(|text| primary_language(&text.side.language.tag));
+        let [source, target] = texts.map(|text| short_code(&text.side.language.tag));
         if source != target {
             repeats::mark_copies(texts.map(|text| &text.side), &mut roles);
         }
@@ -119,7 +120,8 @@ impl RunningText {
     /// Cuts the tokens into `count` runs of nearly equal length.
     pub fn pieces(&self, count: usize) -> Vec<Range<usize>> {
         let total: f64 = self.lengths(0..self.tokens.len()).sum();
-        let (mut end, mut letters) = (0, 0.0);
+        let mut end = 0;
+        let mut letters = 0.0;
         let piece = |number: usize| {
             let start = end;
             while end < self.tokens.len() && letters * (count as f64) < total * number as f64 {

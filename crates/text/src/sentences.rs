@@ -1,8 +1,8 @@
 //! Where sentences end: where ICU says so (UAX 29), but not after an abbreviation or at a wrapped line.
 
-use crosslsa_core::primary_language;
 use icu_segmenter::SentenceSegmenter;
 
+use crate::language::short_code;
 use crate::spelling::romanise;
 
 /// Abbreviations that stand before a name or a number. Those with no vowel, such as `Mrs`, need no listing.
@@ -26,7 +26,7 @@ pub enum Ending {
 /// Cuts all of `text`, which is in the language `tag`, into sentences. Each keeps the quotation marks and the
 /// space that follow it. A blank line always ends one; a single line end is a space.
 pub fn split<'a>(text: &'a str, tag: &str) -> Vec<(&'a str, Ending)> {
-    let language = primary_language(tag);
+    let language = short_code(tag);
     let is_cased = text.contains(char::is_uppercase);
     let marked = mark_plainly(text, &language, is_cased);
     let mut sentences = Vec::new();
@@ -89,7 +89,7 @@ fn mark_plainly(text: &str, language: &str, is_cased: bool) -> String {
 }
 
 fn is_greek(language: &str) -> bool {
-    matches!(language, "el" | "ell" | "gre")
+    matches!(language, "el" | "gre")
 }
 
 /// Marks are a part of their word, but for `is_alphanumeric` only some are.
@@ -110,7 +110,7 @@ fn is_abbreviation(before: &str, after: &str, language: &str) -> bool {
     let has_vowel = || word.chars().flat_map(romanise).any(|letter| b"aeiouy".contains(&letter));
     match letters {
         // An initial, but not the pronoun.
-        1 if is_capital => !(word == "I" && matches!(language, "en" | "eng")),
+        1 if is_capital => !(word == "I" && language == "en"),
         1 => !has_vowel(),
         // `Mr. Smith`, `No. 5`.
         ..=4 if is_title && (!has_vowel() || after.starts_with(char::is_numeric)) => true,
@@ -173,7 +173,9 @@ mod tests {
             "en",
             &["I met Tom. ", "He left. ", "So did I. ", "Prof. J. R. Lee of the U.S. Navy read No. 5."],
         );
-        assert_split("de", &["Er kam am 3. Oktober bzw. Montag. ", "Es war 1990. ", "Dann z. B. Regen."]);
+        for tag in ["de", "deu"] {
+            assert_split(tag, &["Er kam am 3. Oktober bzw. Montag. ", "Es war 1990. ", "Dann z. B. Regen."]);
+        }
         assert_split("ru", &["Он жил на ул. Мира в г. Туле. ", "Это я. ", "Да."]);
     }
 

@@ -1,4 +1,10 @@
-//! Tail probabilities, and the centre and spread of a sample.
+//! Odds, tail probabilities, and the centre and spread of a sample.
+
+/// The probability that has these `log_odds`.
+#[inline]
+pub fn logistic(log_odds: f32) -> f32 {
+    1.0 / (1.0 + (-log_odds).exp())
+}
 
 /// The log-likelihood ratio of seeing `seen` events where a Poisson law expects `expected`, or 0 if
 /// they are no more than that. `exp(-surprise)` bounds the chance of so many (Chernoff).

@@ -83,7 +83,8 @@ impl Lookup {
     /// The index of `term`, which is `new` if it had none.
     #[inline]
     fn insert(&mut self, term: &str, new: usize, terms: &Strings) -> u32 {
-        let (key, hash) = (Slot::new(term, new), |term: &str| self.hasher.hash_one(term));
+        let key = Slot::new(term, new);
+        let hash = |term: &str| self.hasher.hash_one(term);
         match self.slots.entry(
             hash(term),
             |slot| slot.holds(&key, term, terms),

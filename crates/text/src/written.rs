@@ -56,7 +56,10 @@ impl Place {
         let mut last_end = None;
         spans.iter().enumerate().map(move |(index, span)| {
             let is_known = exact && span.len() <= u16::MAX.into() && span.end <= u32::MAX as usize;
-            let between = last_end.filter(|_| is_known).and_then(|end| text.get(end..span.start));
+            let between = match last_end {
+                Some(end) if is_known => text.get(end..span.start),
+                _ => None,
+            };
             last_end = is_known.then_some(span.end);
             Self {
                 start: span.start.min(u32::MAX as usize) as u32,

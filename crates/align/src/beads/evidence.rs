@@ -69,7 +69,7 @@ impl<'a> Matcher<'a> {
 
     /// The matches of a `sentence` of `side` among `others`.
     pub fn matches(&mut self, side: usize, sentence: usize, others: Range<usize>) -> Matches {
-        let mut untranslated = vec![1.0; self.sides[side].tokens(&(sentence..sentence + 1)).len()];
+        let mut untranslated = vec![1.0; self.sides[side].tokens_of(sentence).len()];
         self.lexicon.translate(side, sentence, |place, term, probability| {
             untranslated[place] -= probability;
             if self.wanted.len() < NONE.into() {
@@ -87,7 +87,7 @@ impl<'a> Matcher<'a> {
         starts.push(0);
         let mut matches = Vec::with_capacity(other.tokens(&others).len() / 2);
         for sentence in others.clone() {
-            for token in other.tokens(&(sentence..sentence + 1)) {
+            for token in other.tokens_of(sentence) {
                 let term = other.terms[token];
                 let mut next = self.last[term as usize % SLOTS];
                 while let Some(wanted) = self.wanted.get(usize::from(next)) {

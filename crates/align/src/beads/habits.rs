@@ -92,9 +92,9 @@ impl Proportions {
 }
 
 /// How long runs of sentences are by chance: for each size, a normal law of the log length.
-pub(super) struct Chance([(f32, f32); WIDEST]);
+pub(super) struct ChanceLengths([(f32, f32); WIDEST]);
 
-impl Chance {
+impl ChanceLengths {
     /// That of some `sentences` of a side.
     pub fn new(sentences: Range<usize>, log_length: impl Fn(&Range<usize>) -> f32) -> Self {
         Self(std::array::from_fn(|extra| {

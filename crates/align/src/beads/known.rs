@@ -1,11 +1,11 @@
 //! The translations that are known before any is learnt: like spellings, and what a model or a dictionary says.
 
 use crosslsa_text::on_both;
-use crosslsa_text::spelling::{Key, keys};
+use crosslsa_text::spelling::{Key, is_han, keys};
 use foldhash::HashMap;
 
 use super::Parameters;
-use super::side::{MARKS, Side, is_han};
+use super::side::{MARKS, Side};
 use crate::lexicon::Glossary;
 
 /// A key that more terms of one side share says nothing.
@@ -42,17 +42,13 @@ pub(super) fn pairs(sides: &[Side; 2], glossary: Option<&Glossary>, parameters: 
     if let Some(glossary) = glossary {
         for (word, sources) in sides[0].words.vocabulary.iter().zip(&sides[0].terms_of_word) {
             glossary.translate(word, |translation, root| {
-                let Some(index) =
-                    sides[1].words.vocabulary.index(translation).filter(|_| translation != word)
-                else {
+                if translation == word {
                     return;
-                };
+                }
+                let Some(index) = sides[1].words.vocabulary.index(translation) else { return };
+                let probability = (root * root).min(parameters.kept_number);
                 for &target in &sides[1].terms_of_word[index] {
-                    found.extend(
-                        sources
-                            .iter()
-                            .map(|&source| ([source, target], (root * root).min(parameters.kept_number))),
-                    );
+                    found.extend(sources.iter().map(|&source| ([source, target], probability)));
                 }
             });
         }

@@ -114,7 +114,7 @@ impl<'a> Lexicon<'a> {
         let example = self.example_of[side][sentence].map(|index| &self.examples[index as usize]);
         let own_terms = example.map_or(&[][..], |example| &terms[example.tokens[side].clone()]);
         let own_meetings = example.map_or(&[][..], |example| &example.meetings);
-        for (place, &term) in terms[self.sides[side].tokens(&(sentence..sentence + 1))].iter().enumerate() {
+        for (place, &term) in self.sides[side].terms_of(sentence).iter().enumerate() {
             let own = own_terms.iter().filter(|&&other| other == term).count() as f32;
             let seen = self.seen[side][term as usize] - own + self.parameters.smoothing;
             for &index in &self.rows[side][term as usize] {

@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::Parameters;
 use super::band::{Band, Cell};
 use super::evidence::{Matcher, Matches};
-use super::habits::{Boundaries, Chance, Proportions, SHAPES, WIDEST};
+use super::habits::{Boundaries, ChanceLengths, Proportions, SHAPES, WIDEST};
 use super::side::Side;
 
 /// All that is believed about one pair of documents, but for the words.
@@ -14,7 +14,7 @@ pub(super) struct Beliefs<'a> {
     pub parameters: &'a Parameters,
     pub boundaries: &'a Boundaries,
     pub proportions: Proportions,
-    chance: [Chance; 2],
+    chance: [ChanceLengths; 2],
 }
 
 impl<'a> Beliefs<'a> {
@@ -26,7 +26,9 @@ impl<'a> Beliefs<'a> {
         parameters: &'a Parameters,
     ) -> Self {
         let chance = [0, 1].map(|side| {
-            Chance::new(sentences[side].clone(), |run| proportions.log_length(side, sides[side].length(run)))
+            ChanceLengths::new(sentences[side].clone(), |run| {
+                proportions.log_length(side, sides[side].length(run))
+            })
         });
         Self { sides, parameters, boundaries, proportions, chance }
     }

@@ -71,7 +71,7 @@ impl<'a> Seeder<'a> {
     fn unit(&self, side: usize, sentence: usize) -> Sentence {
         let side = &self.sides[side];
         Sentence {
-            tokens: side.tokens(&(sentence..sentence + 1)),
+            tokens: side.tokens_of(sentence),
             letters: side.letters[sentence],
             ending: side.boundaries[sentence].ending(),
             role: Role::Text,
@@ -79,7 +79,7 @@ impl<'a> Seeder<'a> {
     }
 
     fn keys_of(&self, side: usize, sentence: usize) -> Vec<u32> {
-        let terms = &self.sides[side].terms[self.sides[side].tokens(&(sentence..sentence + 1))];
+        let terms = self.sides[side].terms_of(sentence);
         let mut keys = Vec::from_iter(terms.iter().filter_map(|&term| self.keys[side][term as usize]));
         keys.sort_unstable();
         keys.dedup();

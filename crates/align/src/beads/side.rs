@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use crosslsa_text::repeats::Role;
-use crosslsa_text::spelling::{Stems, mark};
+use crosslsa_text::spelling::{Stems, is_han, mark};
 use crosslsa_text::{EncodedSide, length};
 use foldhash::HashMap;
 
@@ -95,6 +95,18 @@ impl Side {
         self.offsets[sentences.start]..self.offsets[sentences.end]
     }
 
+    /// The tokens of one sentence.
+    #[inline(always)]
+    pub fn tokens_of(&self, sentence: usize) -> Range<usize> {
+        self.tokens(&(sentence..sentence + 1))
+    }
+
+    /// The terms of one sentence.
+    #[inline(always)]
+    pub fn terms_of(&self, sentence: usize) -> &[u32] {
+        &self.terms[self.tokens_of(sentence)]
+    }
+
     /// The length of a run of sentences.
     pub fn length(&self, sentences: &Range<usize>) -> f32 {
         self.letters[sentences.clone()].iter().sum()
@@ -116,10 +128,6 @@ fn number_terms(words: &EncodedSide, parameters: &Parameters) -> (Vec<Vec<u32>>,
         terms_of_word.push(if terms.is_empty() { vec![MARKS.len() as u32 + stem] } else { terms });
     }
     (terms_of_word, MARKS.len() + stems.count + characters.len())
-}
-
-pub(super) fn is_han(c: char) -> bool {
-    matches!(c, '\u{3400}'..='\u{9fff}' | '\u{f900}'..='\u{faff}' | '\u{20000}'..='\u{3ffff}')
 }
 
 /// Appends the marks that stand `between` two words. A run such as `...` counts once.

@@ -87,7 +87,8 @@ impl SharedFeatures {
         dictionary: &[[usize; 2]],
         pairs: &[[usize; 2]],
     ) -> Self {
-        let (mut features, mut of_stem) = (self.clone(), vec![NONE; sides[0].stems.count]);
+        let mut features = self.clone();
+        let mut of_stem = vec![NONE; sides[0].stems.count];
         dictionary.iter().for_each(|&[source, target]| of_stem[source] = self.first_stem + target as u32);
         for (slots, &stem) in features.of_word[0].iter_mut().zip(&sides[0].stems.of_word) {
             slots[2] = of_stem[stem as usize];

@@ -1,7 +1,5 @@
 //! The translations of a word: those that the model learnt, those that the user gave, and the word itself.
 
-use std::ops::Range;
-
 use crosslsa_core::Sparse;
 use crosslsa_text::Vocabulary;
 use crosslsa_text::rows::entries;
@@ -49,13 +47,13 @@ impl<'a> Glossary<'a> {
 
     /// The given translations of exactly `phrase`.
     pub fn given(&self, phrase: &str) -> impl ExactSizeIterator<Item = &'a str> {
-        let span: Range<usize> = self.given.partition_point(|pair| pair.0 < phrase)
-            ..self.given.partition_point(|pair| pair.0 <= phrase);
-        self.given[span].iter().map(|pair| pair.1)
+        let start = self.given.partition_point(|pair| pair.0 < phrase);
+        let end = self.given.partition_point(|pair| pair.0 <= phrase);
+        self.given[start..end].iter().map(|pair| pair.1)
     }
 
     /// The learnt translations of `word` or of a form of it, with their scores.
-    pub fn learnt(&self, word: &str) -> impl Iterator<Item = (&'a str, f32)> + use<'a> {
+    fn learnt(&self, word: &str) -> impl Iterator<Item = (&'a str, f32)> + use<'a> {
         let row = self.learnt.and_then(|Learnt { source, table, target }| {
             let index = nearest_form(word, source.len(), |index| source.term(index))?;
             let likely = entries(table, index).filter(|&(_, score)| score >= LEAST_SCORE);

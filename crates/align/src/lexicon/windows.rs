@@ -3,8 +3,6 @@
 //! The dictionary of [`links`](crate::links) pairs the news articles of NTREX as well in its place, but one is needed for each
 //! fold and round, and `pair` then takes three times as long.
 
-use std::ops::Range;
-
 use crosslsa_text::spelling::Stems;
 use crosslsa_text::statistics::surprise;
 use rayon::prelude::*;
@@ -86,21 +84,18 @@ struct Proposal {
 /// For each fold, one-to-one pairs of a source and a target stem that keep occurring at like positions in the
 /// `examples` of the other folds. So none vouches for itself.
 pub fn learn_in_folds(stems: [&Stems; 2], examples: &[Example]) -> [Vec<[usize; 2]>; FOLDS] {
-    let proposals = proposals(stems, examples, 0..FOLDS);
+    let proposals = proposals(stems, examples);
     std::array::from_fn(|fold| link(stems, &proposals, fold))
 }
 
-/// The proposals for each of `folds`, the strongest first.
-fn proposals(stems: [&Stems; 2], examples: &[Example], folds: Range<usize>) -> Vec<Proposal> {
+/// The proposals for every fold, the strongest first.
+fn proposals(stems: [&Stems; 2], examples: &[Example]) -> Vec<Proposal> {
     let (targets, windows) = rayon::join(|| Targets::new(stems[1], examples), || windows(stems[0], examples));
     let mut proposals: Vec<Proposal> = windows
         .par_iter()
         .enumerate()
         .filter(|(_, windows)| windows.len() > 1)
-        .map_init(
-            || vec![0; stems[1].count],
-            |table, (stem, windows)| targets.propose(stem, windows, folds.clone(), table),
-        )
+        .map_init(|| vec![0; stems[1].count], |table, (stem, windows)| targets.propose(stem, windows, table))
         .flatten_iter()
         .collect();
     proposals.par_sort_by(|a, b| b.strength.total_cmp(&a.strength));
@@ -155,13 +150,7 @@ impl<'a> Targets<'a> {
     }
 
     /// The likeliest translations of `stem` for each fold. `table` is a zero for each target stem, before and after.
-    fn propose(
-        &self,
-        stem: usize,
-        windows: &[Window],
-        folds: Range<usize>,
-        table: &mut [u32],
-    ) -> Vec<Proposal> {
+    fn propose(&self, stem: usize, windows: &[Window], table: &mut [u32]) -> Vec<Proposal> {
         let (mut occurrences, mut width) = (Folded::default(), Folded::default());
         for window in windows {
             occurrences.0[self.examples[window.document as usize].fold] += 1;
@@ -174,9 +163,9 @@ impl<'a> Targets<'a> {
         });
 
         let mut proposals = Vec::new();
-        for fold in folds {
-            let (occurrences, share) =
-                (occurrences.without(fold), width.without(fold) / self.total.without(fold));
+        for fold in 0..FOLDS {
+            let occurrences = occurrences.without(fold);
+            let share = width.without(fold) / self.total.without(fold);
             let first = proposals.len();
             for met in meetings.iter().filter(|met| met.documents.without(fold) > 1.0) {
                 let count = self.counts[met.stem].without(fold);
@@ -207,7 +196,8 @@ impl<'a> Targets<'a> {
         let fewest = ((HOPELESS_DICE / 2.0 * windows.len() as f32) as u32).max(2);
         let mut meetings = Vec::<Meetings>::new();
         for window in windows {
-            let (document, fold) = (Some(window.document), self.examples[window.document as usize].fold);
+            let document = Some(window.document);
+            let fold = self.examples[window.document as usize].fold;
             for stem in stems(window).iter().map(|&stem| stem as usize) {
                 let entry = &mut table[stem];
                 if *entry < fewest || (*entry < LISTED && !promising(stem, *entry)) {

@@ -46,7 +46,8 @@ fn heaviest_chain(points: &[Point], targets: usize) -> impl Iterator<Item = Poin
     let mut before = Vec::with_capacity(points.len());
     let mut heaviest = Chain::default();
     for (point, index) in points.iter().zip(0..) {
-        let (mut below, mut node) = (Chain::default(), point.target as usize);
+        let mut below = Chain::default();
+        let mut node = point.target as usize;
         while node > 0 {
             below = heavier(below, tree[node]);
             node &= node - 1;

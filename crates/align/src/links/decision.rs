@@ -6,6 +6,7 @@
 //! that `docs/links.md` names.
 
 use crosslsa_kernels::vectorized;
+use crosslsa_text::statistics::logistic;
 
 use super::node::Node;
 use super::order::Piece;
@@ -94,7 +95,7 @@ impl Decision {
                 for (target, odds) in (first..band.end).zip(self.judge(source, first)) {
                     if odds >= least {
                         let tokens = [(offsets[0] + source) as u32, (offsets[1] + target) as u32];
-                        links.push(TokenLink { tokens, probability: 1.0 / (1.0 + (-odds).exp()) });
+                        links.push(TokenLink { tokens, probability: logistic(odds) });
                     }
                 }
             }

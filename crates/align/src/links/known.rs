@@ -5,7 +5,7 @@ use crosslsa_text::Vocabulary;
 
 use super::side::Side;
 
-/// A [`dictionary`](super::dictionary), with the words of the corpus that it was learnt from.
+/// A dictionary from [`learn`](super::learn), with the words of the corpus that it was learnt from.
 #[derive(Clone, Copy)]
 pub struct Known<'a> {
     /// The source and the target words. The text to be linked must have them all in its vocabularies.

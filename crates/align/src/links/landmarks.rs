@@ -80,7 +80,8 @@ fn spread(stem: &Stem, place: impl Fn(u32) -> f32) -> Spread {
 
 /// The stem among `others` whose spread is nearest to `own`, and by what share it beats the next.
 fn nearest<'a>(stem: &Stem, own: Spread, others: &'a [Stem], spreads: &[Spread]) -> Option<(&'a Stem, f32)> {
-    let (mut nearest, mut first, mut second) = (None, f32::INFINITY, f32::INFINITY);
+    let mut nearest = None;
+    let [mut first, mut second] = [f32::INFINITY; 2];
     for (other, spread) in others.iter().zip(spreads).filter(|(other, _)| as_frequent(stem, other)) {
         // Roots forgive a few stray quantiles, and the 1 keeps a perfect tie from dividing by zero.
         let distance = own.iter().zip(spread).map(|(a, b)| (a - b).abs().sqrt()).sum::<f32>() + 1.0;
@@ -89,7 +90,7 @@ fn nearest<'a>(stem: &Stem, own: Spread, others: &'a [Stem], spreads: &[Spread])
             (nearest, first) = (Some(other), distance);
         }
     }
-    nearest.filter(|_| second.is_finite()).map(|other| (other, 1.0 - first / second))
+    if second.is_finite() { Some((nearest?, 1.0 - first / second)) } else { None }
 }
 
 /// Each occurrence of `source` with those of `target` that are near it in rank.

@@ -73,7 +73,8 @@ impl<'a> Lattice<'a> {
             Some(*end)
         });
         let starts: Vec<u32> = [0].into_iter().chain(ends).collect();
-        let (mut next, mut places) = (starts.clone(), zeroed(source.tokens.len()));
+        let mut next = starts.clone();
+        let mut places = zeroed(source.tokens.len());
         for (place, &word) in places.iter_mut().zip(source.tokens) {
             *place = next[word as usize];
             next[word as usize] += 1;
@@ -91,7 +92,8 @@ impl<'a> Lattice<'a> {
     /// The nodes of `word`, each with the one that is [`AHEAD`] of it.
     #[inline(always)]
     pub fn of(&self, word: u32) -> impl Iterator<Item = (Slot<'_>, Slot<'_>)> {
-        let (slots, word) = (self.slots(), word as usize);
+        let slots = self.slots();
+        let word = word as usize;
         let places = self.starts[word] as usize..self.starts[word + 1] as usize;
         places.map(|place| (Slot(&slots[place]), Slot(&slots[(place + AHEAD).min(slots.len() - 1)])))
     }

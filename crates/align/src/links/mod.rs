@@ -40,8 +40,7 @@ use std::sync::OnceLock;
 
 use crosslsa_core::{Error, Monitor, Result, Sparse, memory};
 use crosslsa_text::EncodedSide;
-use crosslsa_text::repeats::distinct_pairs;
-use crosslsa_text::spelling::{Bigrams, Stems, romanise};
+use crosslsa_text::spelling::{Bigrams, Stems, romanised};
 
 use self::chain::Path;
 use self::decision::Decision;
@@ -64,29 +63,12 @@ const SHORT_STEM: usize = 4;
 /// From this many target tokens on, a segment's diagonal is too poor a first guess.
 const BOOK: usize = 2000;
 
-/// Learns a dictionary from two sides of one corpus, whose segments may be sentences or whole documents.
-/// A pair of segments counts once, however often it is repeated.
+/// Links two sides of one corpus, whose segments may be sentences or whole documents. Every pair of segments
+/// counts, so the caller must drop repeats.
 ///
-/// The result is CSR, with a row for each source term and a column for each target term. A row holds the
-/// term's translations, and its scores sum to less than 1.
-pub fn dictionary(source: &EncodedSide, target: &EncodedSide, monitor: &Monitor) -> Result<Sparse> {
-    let distinct = distinct_pairs([source, target]);
-    let [source, target] = distinct.as_ref().map_or([source, target], |sides| sides.each_ref());
-    let (source, target) = rayon::join(|| Side::new(source), || Side::new(target));
-    let [dictionary] = count(&link(&source, &target, monitor)?);
-    Ok(dictionary)
-}
-
-/// What [`dictionary`] learns, and the dictionary from `target` to `source` that the same links give.
-pub fn dictionaries(source: &EncodedSide, target: &EncodedSide, monitor: &Monitor) -> Result<[Sparse; 2]> {
-    let distinct = distinct_pairs([source, target]);
-    let [source, target] = distinct.as_ref().map_or([source, target], |sides| sides.each_ref());
-    let (source, target) = rayon::join(|| Side::new(source), || Side::new(target));
-    Ok(count(&link(&source, &target, monitor)?))
-}
-
-/// The partner of each source and each target token, and as many of the [`dictionaries`] as there are `WAYS`.
-/// Every pair of segments counts, so the caller must drop repeats.
+/// Returns as many dictionaries as there are `WAYS`, from `source` to `target` and then back, and the partner of
+/// each source and each target token. A dictionary is CSR: a row holds a term's translations, and its scores sum
+/// to less than 1.
 pub fn learn<const WAYS: usize>(
     source: &EncodedSide,
     target: &EncodedSide,
@@ -111,7 +93,7 @@ pub fn token_links(
     let stems = Stems::of_length(source.vocabulary.iter().chain(target.vocabulary.iter()), SHORT_STEM);
     let stems = stems.of_word.split_at(source.vocabulary.len());
     let sides = [(&source, stems.0), (&target, stems.1)];
-    let words = Words::new(sides[0], sides[1], &counts, romanised);
+    let words = Words::new(sides[0], sides[1], &counts, romanised_bigrams);
     let first = ROUNDS + band::extra_rounds(&target);
     let lattice = early_rounds(lay_out(sides)?, &words, first, monitor)?;
 
@@ -140,8 +122,8 @@ pub fn token_links(
 }
 
 /// The letter pairs of `word` in Latin letters, so that names meet across scripts.
-fn romanised(word: &str) -> Bigrams {
-    let letters = String::from_iter(word.chars().flat_map(romanise).map(char::from));
+fn romanised_bigrams(word: &str) -> Bigrams {
+    let letters = romanised(word);
     Bigrams::of(if letters.is_empty() { word } else { &letters })
 }
 

@@ -24,7 +24,7 @@ const APPEAL: f32 = 1.4;
 /// A token picks none as if the empty word gave it this share of the time.
 const NULL: f32 = 0.1;
 /// The usual jumps count as this many that were seen.
-const HABIT: f32 = 100.0;
+const PRIOR_JUMPS: f32 = 100.0;
 /// The power of a jump's count in its chance. Below 1, it keeps order from outweighing the words.
 const TEMPER: f32 = 0.7;
 /// A link that the source token's model believes less is not kept.
@@ -73,7 +73,8 @@ impl Order {
         let words = counts.map(|counts| {
             let tokens = counts.iter().sum::<u64>() as f32 + 1.0;
             let word = |&count: &u64| {
-                let (rarity, share) = (1.0 / (count as f32 + 1.0).sqrt(), (count as f32 + 1.0) / tokens);
+                let rarity = 1.0 / (count as f32 + 1.0).sqrt();
+                let share = (count as f32 + 1.0) / tokens;
                 let appeal = rarity.powf(APPEAL);
                 Word { rarity, appeal, null: NULL * share * appeal, share }
             };
@@ -97,7 +98,7 @@ impl Order {
         });
         self.jumps = totals.map(|totals| {
             let counts: Jumps =
-                from_fn(|kind| totals[kind].load(Relaxed) as f32 / GRAIN + HABIT * USUAL[kind]);
+                from_fn(|kind| totals[kind].load(Relaxed) as f32 / GRAIN + PRIOR_JUMPS * USUAL[kind]);
             let counts = counts.map(|count| count.powf(TEMPER));
             counts.map(|count| count / counts.iter().sum::<f32>())
         });
@@ -165,7 +166,8 @@ impl Piece {
     fn set_odds(&mut self, nodes: &[Node]) {
         let mut odds = [0.0; LONGEST];
         for (source, node) in nodes.iter().enumerate() {
-            let (band, word) = (self.band(node), self.words[0][source]);
+            let band = self.band(node);
+            let word = self.words[0][source];
             let others = &self.words[1][band.clone()];
             let unseen = UNSEEN * word.rarity;
             odds.iter_mut().zip(others).for_each(|(odds, other)| *odds = unseen * other.rarity);
@@ -185,7 +187,8 @@ impl Piece {
     /// Gives `nodes` the links that the two directions most agree on.
     fn keep_agreed(&self, nodes: &mut [Node]) {
         for (source, node) in nodes.iter_mut().enumerate() {
-            let (band, forward) = (self.band(node), self.picks[0].row(source));
+            let band = self.band(node);
+            let forward = self.picks[0].row(source);
             node.links = [Link::default(); LINKS];
             for (offset, target) in band.enumerate().filter(|&(_, target)| forward[target] > NEGLIGIBLE) {
                 let agreed = forward[target] * self.picks[1].row(target)[source];

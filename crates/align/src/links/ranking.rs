@@ -52,7 +52,8 @@ fn pool_forms(row: &mut [Evidence], to: &Side, forms: &mut [Vec<char>; FORMS]) {
     if row.len() > FORMS {
         row.select_nth_unstable_by(FORMS, order);
     }
-    let (forms, mut supports) = (&mut forms[..row.len().min(FORMS)], [0.0; FORMS]);
+    let forms = &mut forms[..row.len().min(FORMS)];
+    let mut supports = [0.0; FORMS];
     for ((form, support), evidence) in forms.iter_mut().zip(&mut supports).zip(&*row) {
         form.clear();
         form.extend(to.vocabulary.term(evidence.translation as usize).chars().take(LETTERS));

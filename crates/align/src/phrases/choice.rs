@@ -97,7 +97,8 @@ impl<'a> Translator<'a> {
             explained |= rival.windows;
             let words = self.to.words(rival.span.clone());
             let sightings = self.windows.iter().filter_map(|window| {
-                let (span, first) = (window.find(words, self.to)?, window.tokens.start);
+                let span = window.find(words, self.to)?;
+                let first = window.tokens.start;
                 Some([window.source.clone(), first + span.start..first + span.end])
             });
             translations.push(Translation {

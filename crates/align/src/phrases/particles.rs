@@ -1,8 +1,8 @@
 //! Two kinds of word that counts cannot tell apart. A translation that loses a negation says the opposite, and one
 //! that gains an article is no longer a term.
 
-use crosslsa_core::primary_language;
 use crosslsa_text::EncodedSide;
+use crosslsa_text::language::short_code;
 
 /// Language tags, and their words.
 type List = (&'static str, &'static str);
@@ -70,7 +70,7 @@ pub fn articles(side: &EncodedSide) -> Vec<usize> {
 
 /// There are none in a language that is not listed.
 fn listed(lists: &[List], side: &EncodedSide) -> Vec<usize> {
-    let language = primary_language(&side.language.tag);
+    let language = short_code(&side.language.tag);
     let lists = lists.iter().filter(|(tags, _)| tags.split(' ').any(|tag| tag == language));
     lists
         .flat_map(|(_, words)| words.split_whitespace())
@@ -80,5 +80,5 @@ fn listed(lists: &[List], side: &EncodedSide) -> Vec<usize> {
 
 /// Whether a negation in `side` may come after its word.
 pub fn may_follow(side: &EncodedSide) -> bool {
-    FOLLOWING.contains(&&*primary_language(&side.language.tag))
+    FOLLOWING.contains(&&*short_code(&side.language.tag))
 }

@@ -37,8 +37,8 @@ impl Text {
         self.usage.iter().map(is_function).collect()
     }
 
-    /// The terms of `shortest` tokens or more that occur `min_count` times, in the order of their words. None begins or ends with a word that
-    /// `is_function`, or in the middle of a hyphenated one.
+    /// The terms of `shortest` tokens or more that occur `min_count` times, in the order of their words.
+    /// None begins or ends with a word that `is_function`, or in the middle of a hyphenated one.
     pub fn terms(&self, min_count: usize, shortest: usize, is_function: &[bool]) -> Vec<Term> {
         let search = |word: usize| {
             let begins =

@@ -15,7 +15,7 @@ const PROBES: usize = 48;
 /// A word with this share of the tokens is halfway to being a function word.
 const COMMON: f32 = 0.003;
 /// A word is expected to begin and end clauses as any other does, with the weight of this many sightings.
-const HABIT: f32 = 2.0;
+const PRIOR_SIGHTINGS: f32 = 2.0;
 /// How much a link to a commoner word is doubted, if that word is often linked to nothing.
 const LEFT_OVER: f32 = 5.0;
 /// A negation reaches this many tokens ahead: `not yet been saved`.
@@ -97,7 +97,8 @@ pub struct Text {
 impl Text {
     /// Indexes `side`, whose tokens have these `partners`.
     pub fn new(side: WrittenSide, partners: Vec<Partner>) -> Self {
-        let (words, counts) = (&side.encoded.terms, side.encoded.counts());
+        let words = &side.encoded.terms;
+        let counts = side.encoded.counts();
         let mut starts = vec![0];
         counts.iter().for_each(|&count| starts.push(starts[starts.len() - 1] + count as u32));
         let mut next = starts.clone();
@@ -117,9 +118,10 @@ impl Text {
         let usual = at_edges.iter().map(|edges| edges[0]).sum::<u32>().max(1) as f32 / tokens;
         let usage = side.encoded.vocabulary.iter().enumerate().map(|(index, word)| {
             let count = counts[index] as f32;
-            let ratios = at_edges[index].map(|seen| (usual * count + HABIT) / (seen as f32 + HABIT));
+            let ratios = at_edges[index]
+                .map(|seen| (usual * count + PRIOR_SIGHTINGS) / (seen as f32 + PRIOR_SIGHTINGS));
             Usage {
-                linked: (links[index] as f32 + HABIT) / (count + HABIT),
+                linked: (links[index] as f32 + PRIOR_SIGHTINGS) / (count + PRIOR_SIGHTINGS),
                 // In a very small text every word has a large share.
                 common: count / (count + COMMON * tokens + 20.0),
                 shuns: ratios.map(|ratio| if ratio > 1.0 { ratio.ln() } else { 0.0 }),

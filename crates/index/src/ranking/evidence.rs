@@ -9,8 +9,8 @@ use crosslsa_core::{Monitor, Result, Sparse};
 use crosslsa_kernels::{Hit, TopN};
 use crosslsa_text::Tally;
 use crosslsa_text::rows::entries;
-use rayon::prelude::*;
 
+use super::map_in_blocks;
 use crate::Postings;
 
 /// The texts of an entry: its words, gloss and examples.
@@ -40,9 +40,6 @@ const RAREST: f32 = 1e-4;
 /// A search follows the postings of this many words, the best foretold first, and reads so many at most.
 const SEARCHED_WORDS: usize = 32;
 const SEARCHED_POSTINGS: usize = 2000;
-
-/// The entries between two reports of progress.
-const BLOCK: usize = 8192;
 
 /// The entries of one lexicon.
 #[derive(Clone, Copy)]
@@ -168,17 +165,13 @@ impl<'a> Predictor<'a> {
 
     /// What each entry says for each of the others in its list.
     pub fn evidence(&self, lists: &[Vec<u32>], monitor: &Monitor) -> Result<Vec<Vec<Evidence>>> {
-        self.for_each(
-            "scoring",
-            monitor,
-            || self.blank(),
-            |forecast, entry| {
-                if !lists[entry].is_empty() {
-                    self.forecast(entry, forecast);
-                }
-                lists[entry].iter().map(|&other| self.weigh(forecast, other as usize)).collect()
-            },
-        )
+        let blank = || self.blank();
+        map_in_blocks(self.from.neighbours.len(), "scoring", monitor, blank, |forecast, entry| {
+            if !lists[entry].is_empty() {
+                self.forecast(entry, forecast);
+            }
+            lists[entry].iter().map(|&other| self.weigh(forecast, other as usize)).collect()
+        })
     }
 
     /// For each entry, up to its `depth` of the others that it `admits`: those that it foretells best, roughly.
@@ -189,8 +182,9 @@ impl<'a> Predictor<'a> {
         monitor: &Monitor,
     ) -> Result<Vec<Vec<Hit>>> {
         let postings = self.postings();
-        let room = || (self.blank(), Tally::new(self.to.neighbours.len()));
-        self.for_each("searching", monitor, room, |(forecast, scores), entry| {
+        let count = self.from.neighbours.len();
+        let scratch = || (self.blank(), Tally::new(self.to.neighbours.len()));
+        map_in_blocks(count, "searching", monitor, scratch, |(forecast, scores), entry| {
             let depth = depth(entry);
             if depth == 0 {
                 return Vec::new();
@@ -202,7 +196,8 @@ impl<'a> Predictor<'a> {
             text.drain().for_each(|(word, p)| words.offer(word, p * self.scales[word as usize]));
             let mut left = SEARCHED_POSTINGS;
             for word in words.into_sorted() {
-                let (holders, gain) = (postings.of(word.index as usize), word.score.ln_1p());
+                let holders = postings.of(word.index as usize);
+                let gain = word.score.ln_1p();
                 if holders.len() <= left {
                     left -= holders.len();
                     scores.add(holders.iter().map(|&(other, weight)| (other, gain * weight)));
@@ -229,22 +224,6 @@ impl<'a> Predictor<'a> {
             }
         }
         Postings::new(self.likeness.cols(), postings.iter().copied())
-    }
-
-    fn for_each<R, T: Send>(
-        &self,
-        stage: &str,
-        monitor: &Monitor,
-        room: impl Fn() -> R + Sync,
-        work: impl Fn(&mut R, usize) -> T + Sync,
-    ) -> Result<Vec<T>> {
-        let (count, mut all) = (self.from.neighbours.len(), Vec::new());
-        for first in (0..count).step_by(BLOCK) {
-            monitor.step(stage, first, Some(count))?;
-            let block = (first..count.min(first + BLOCK)).into_par_iter().with_min_len(BLOCK / 16);
-            all.par_extend(block.map_init(&room, &work));
-        }
-        Ok(all)
     }
 }
 

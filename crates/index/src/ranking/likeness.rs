@@ -2,11 +2,12 @@
 
 use crosslsa_align::lexicon::Glossary;
 use crosslsa_core::{Monitor, Result, Sparse};
-use crosslsa_kernels::{Hit, TopN};
+use crosslsa_kernels::TopN;
 use crosslsa_text::rows::{entries, stack};
 use crosslsa_text::{Tally, Vocabulary, on_both};
 use rayon::prelude::*;
 
+use super::map_in_blocks;
 use crate::Postings;
 
 /// Characters in a gram. Each takes 16 bits of a key.
@@ -26,9 +27,6 @@ const LEAST_LIKENESS: f32 = 0.075;
 
 /// The most counterparts of a word.
 const WIDTH: usize = 32;
-
-/// The rows between two reports of progress.
-const BLOCK: usize = 8192;
 
 /// A number from 0 to 1 for each pair of a word of one side and a word of the other, with the first side's
 /// words as rows, and then with the second's. `glossaries` translate each side's words.
@@ -105,7 +103,8 @@ fn forms(spellings: &Vocabulary, words: &Vocabulary, monitor: &Monitor) -> Resul
 /// The hashes of the grams of `word`, and the weight at which they make a unit vector.
 fn grams(word: &str) -> (Vec<usize>, f32) {
     let length = word.chars().count() + 2;
-    let (mut key, mut hashes) = (0u64, Vec::new());
+    let mut key = 0u64;
+    let mut hashes = Vec::new();
     for (read, character) in (1..).zip(" ".chars().chain(word.chars()).chain(" ".chars())) {
         key = key << 16 | u64::from(character as u16);
         if read >= GRAM.min(length) {
@@ -134,12 +133,7 @@ fn rows(
         hits.shrink_to_fit();
         hits
     };
-    let mut all = Vec::<Vec<Hit>>::new();
-    for first in (0..count).step_by(BLOCK) {
-        monitor.step("comparing words", first, Some(count))?;
-        let block = (first..count.min(first + BLOCK)).into_par_iter().with_min_len(BLOCK / 16);
-        all.par_extend(block.map_init(|| Tally::new(columns), &row));
-    }
+    let all = map_in_blocks(count, "comparing words", monitor, || Tally::new(columns), row)?;
     Ok(stack(all.iter().map(|hits| hits.iter().map(|hit| (hit.index, hit.score))), columns))
 }
 

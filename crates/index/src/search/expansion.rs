@@ -2,10 +2,11 @@
 //! sound like it. This follows Darwish and Oard's probabilistic structured queries.
 
 use crosslsa_core::Result;
+use crosslsa_text::spelling::is_han;
 
 use super::model::{Model, merge};
 use super::part::{Part, Word, idf};
-use super::spelling::{LONGEST_WORD, Pronunciation, hashes, is_han, shared_start, stem};
+use super::spelling::{LONGEST_WORD, Pronunciation, hashes, shared_start, stem};
 
 /// A word that the model saw more often than this is no name to be found by its sound.
 const FAMILIAR: f32 = 50.0;
@@ -88,7 +89,9 @@ fn spellings(model: &Model, part: &Part, side: usize, word: &str, count: f32) ->
     if (is_translated && count > FAMILIAR) || word.len() > LONGEST_WORD {
         return Ok(found);
     }
-    if let Some(stem) = stem(word).filter(|_| word.chars().count() >= SHORTEST_STEM) {
+    if word.chars().count() >= SHORTEST_STEM
+        && let Some(stem) = stem(word)
+    {
         for index in (part.spellings.place(stem)?..part.spellings.len()).take(MOST_COMPARED) {
             let other = part.spellings.string(index)?;
             if !other.starts_with(stem) {

@@ -4,10 +4,11 @@ use std::sync::OnceLock;
 
 use crosslsa_kernels::bisect;
 use crosslsa_space::Words;
+use crosslsa_text::spelling::{is_han, romanised};
 use foldhash::{HashMap, HashSet};
 
 use super::Parameters;
-use super::spelling::{Endings, LONGEST_WORD, is_han, romanised, shared_start, stem};
+use super::spelling::{Endings, LONGEST_WORD, shared_start, stem};
 
 /// A form with a lower share is dropped.
 const LEAST_SHARE: f32 = 0.02;

@@ -123,7 +123,10 @@ impl<'a> Model<'a> {
     /// The known words of `to` that some weighted `words` of `from` may become, each once. A score is the mean of
     /// the dictionary's two directions. Languages with no dictionary between them go through the first.
     pub fn translate(&self, words: Vec<(u32, f32)>, from: usize, to: usize) -> Vec<(u32, f32)> {
-        let Some(dictionary) = self.space.dictionary.as_ref().filter(|_| from != to) else { return words };
+        if from == to {
+            return words;
+        }
+        let Some(dictionary) = &self.space.dictionary else { return words };
         let Some((forward, backward)) =
             dictionary.tables.get(&(from, to)).zip(dictionary.tables.get(&(to, from)))
         else {

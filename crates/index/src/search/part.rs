@@ -161,8 +161,6 @@ fn tensor_name(side: usize, field: &str) -> String {
 }
 
 fn describe_words(model: &Model, side: usize, vocabulary: &Vocabulary, bags: &Sparse) -> Vec<Word> {
-    let mut frequencies = vec![0; vocabulary.len()];
-    bags.indices().iter().for_each(|&word| frequencies[word as usize] += 1);
     let share = model.parameters.document_rarity;
     let word = |(spelling, frequency): (&str, u32)| {
         let count = model.count(side, spelling);
@@ -170,7 +168,7 @@ fn describe_words(model: &Model, side: usize, vocabulary: &Vocabulary, bags: &Sp
             idf(frequency as f32, bags.rows()).powf(1.0 - share) * model.rarity(side, count).powf(share);
         Word { frequency, weight: rarity * (1.0 - 0.5 / (1.0 + count).sqrt()) }
     };
-    vocabulary.iter().zip(frequencies).map(word).collect()
+    vocabulary.iter().zip(rows::document_frequencies(bags)).map(word).collect()
 }
 
 /// All but the scale of each.

@@ -58,7 +58,7 @@ impl Scratch {
 }
 
 /// A word of the documents that a term matches.
-struct Link {
+struct TermMatch {
     word: u32,
     weight: f32,
     term: u32,
@@ -67,8 +67,8 @@ struct Link {
 
 /// The matches of a query, by the documents' word.
 struct Matched<'a> {
-    /// The links of each, and how much of its weight they cover.
-    words: Vec<(&'a [Link], f32)>,
+    /// The matches of each, and how much of its weight they cover.
+    words: Vec<(&'a [TermMatch], f32)>,
     places: &'a [u32],
     /// That of all the terms.
     weight: f32,
@@ -84,20 +84,21 @@ impl Query<'_> {
     /// The `top` best documents. After an error, `scratch` is of no more use.
     pub fn best(&self, top: usize, scratch: &mut Scratch) -> Result<Vec<Hit>> {
         let mut shortlist = self.shortlist(top.saturating_add(self.parameters.spare), &mut scratch.scores)?;
-        let links = self.links();
+        let matches = self.matches();
         let mut words = Vec::new();
-        for links in links.chunk_by(|a, b| a.word == b.word) {
+        for matches in matches.chunk_by(|a, b| a.word == b.word) {
             let frequency =
-                links.iter().map(|link| link.affinity * self.terms[link.term as usize].count).sum();
-            words.push((links, links[0].weight * saturate(frequency, self.parameters.reverse_saturation)));
-            scratch.places[links[0].word as usize] = words.len() as u32;
+                matches.iter().map(|found| found.affinity * self.terms[found.term as usize].count).sum();
+            let covered = matches[0].weight * saturate(frequency, self.parameters.reverse_saturation);
+            words.push((matches, covered));
+            scratch.places[matches[0].word as usize] = words.len() as u32;
         }
         let matched = Matched { words, places: &scratch.places, weight: self.weight() };
         let mut frequencies = Tally::new(self.terms.len());
         for hit in &mut shortlist {
             hit.score = self.score(hit.index as usize, &matched, &mut frequencies)?;
         }
-        links.iter().for_each(|link| scratch.places[link.word as usize] = 0);
+        matches.iter().for_each(|found| scratch.places[found.word as usize] = 0);
         Ok(rank(&shortlist, top, self.parameters.spare))
     }
 
@@ -149,11 +150,11 @@ impl Query<'_> {
     }
 
     /// Sorted by word.
-    fn links(&self) -> Vec<Link> {
-        let mut links = Vec::new();
+    fn matches(&self) -> Vec<TermMatch> {
+        let mut matches = Vec::new();
         for (term, Term { expansion, .. }) in (0..).zip(&self.terms) {
             for found in &expansion.matches {
-                links.push(Link {
+                matches.push(TermMatch {
                     word: found.index,
                     weight: found.word.weight,
                     term,
@@ -161,8 +162,8 @@ impl Query<'_> {
                 });
             }
         }
-        links.sort_unstable_by_key(|link| (link.word, link.term));
-        links
+        matches.sort_unstable_by_key(|found| (found.word, found.term));
+        matches
     }
 
     fn score(&self, index: usize, matched: &Matched, frequencies: &mut Tally) -> Result<f32> {
@@ -171,8 +172,8 @@ impl Query<'_> {
         let mut covered = 0.0;
         for word in &*self.part.bags.get(index)? {
             if let Some(&place @ 1..) = matched.places.get(word.index as usize) {
-                let (links, weight) = matched.words[place as usize - 1];
-                frequencies.add(links.iter().map(|link| (link.term, link.affinity * word.value)));
+                let (matches, weight) = matched.words[place as usize - 1];
+                frequencies.add(matches.iter().map(|found| (found.term, found.affinity * word.value)));
                 covered += weight * word.value;
             }
         }

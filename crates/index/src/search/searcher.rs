@@ -97,7 +97,8 @@ impl Searcher {
         queries: &Dense,
         top: usize,
     ) -> impl Iterator<Item = Result<(usize, Vec<Vec<Hit>>)>> {
-        let (part, rank) = (&self.part, queries.columns());
+        let part = &self.part;
+        let rank = queries.columns();
         (0..part.len()).step_by(BLOCK).map(move |first| {
             let end = part.len().min(first + BLOCK);
             let rounded = part.vectors.read(first * rank..end * rank)?;

@@ -1,7 +1,7 @@
 //! How alike two words are by their letters alone.
 
 use crosslsa_text::Vocabulary;
-use crosslsa_text::spelling::{Key, keys, romanise};
+use crosslsa_text::spelling::{Key, is_han, keys, romanised};
 use foldhash::{HashMap, HashSet};
 
 /// Two forms of a word start alike for this many characters, and for this share of the longer.
@@ -25,16 +25,6 @@ const SOUNDS: [(&str, &str); 11] = [
     ("y", "i"),
     ("j", "i"),
 ];
-
-/// Whether `character` is Chinese, and so has a meaning of its own.
-pub fn is_han(character: char) -> bool {
-    ('\u{3400}'..='\u{9fff}').contains(&character)
-}
-
-/// `word` in ASCII letters and digits.
-pub fn romanised(word: &str) -> String {
-    word.chars().flat_map(romanise).map(char::from).collect()
-}
 
 /// What every other form of `word` starts with, if it can have any.
 pub fn stem(word: &str) -> Option<&str> {
@@ -145,6 +135,8 @@ mod tests {
             [stem("книгами"), stem("cat"), stem("ox"), stem("20190")],
             [Some("книг"), Some("cat"), None, None]
         );
+        // Chinese has no endings, in whichever plane of Unicode its characters are.
+        assert_eq!([stem("图书馆"), stem("\u{20000}\u{20001}\u{20002}")], [None; 2]);
         assert_eq!(
             [shared_start("walk", "walks"), shared_start("walk", "walkabout")],
             [Some((0.8, "")), None]

@@ -8,6 +8,7 @@ use whatlang::{Detector, Lang};
 
 pub use self::sides::{Leaning, leanings};
 pub use self::sorting::{Label, census, sort};
+use crate::ceil_char_boundary;
 
 /// The bytes from which a language is named, and the most texts that they are taken from.
 const SAMPLE: usize = 2000;
@@ -27,7 +28,7 @@ const DIGRAPHIC: [Lang; 4] = [Lang::Srp, Lang::Uzb, Lang::Pan, Lang::Jpn];
 
 /// The ISO 639-1 code of the language of `text`, if that is clear. A language that whatlang lacks may get the
 /// code of a relative; [`leanings`] needs no names.
-pub fn name(text: &str) -> Option<&'static str> {
+fn name(text: &str) -> Option<&'static str> {
     code(whatlang::detect(text).filter(whatlang::Info::is_reliable)?.lang())
 }
 
@@ -43,7 +44,7 @@ pub fn contradiction(tag: &str, texts: &[impl AsRef<str>]) -> Option<String> {
     if found.script().langs().contains(&claimed) {
         let duel = Detector::with_allowlist(vec![claimed, found.lang()]).detect(&sample)?;
         let is_clear = found.is_reliable() && duel.is_reliable() && duel.lang() != claimed;
-        return code(found.lang()).filter(|_| is_clear).map(str::to_owned);
+        return if is_clear { code(found.lang()).map(str::to_owned) } else { None };
     }
     // A tag such as `hi-Latn` says that the script is not the usual one.
     if DIGRAPHIC.contains(&claimed) || tag.split(['-', '_']).skip(1).any(|subtag| subtag.len() == 4) {
@@ -52,9 +53,20 @@ pub fn contradiction(tag: &str, texts: &[impl AsRef<str>]) -> Option<String> {
     Some(name(&sample).map_or_else(|| format!("{} script", found.script().name()), str::to_owned))
 }
 
-/// The code that [`name`] and [`sort`] give to text in the language `tag`, unless whatlang lacks it.
+/// The code that [`sort`] gives to text in the language `tag`, unless whatlang lacks it.
 pub fn label_of(tag: &str) -> Label {
     code(named_by(tag)?)
+}
+
+/// The language of `tag`, by its ISO 639-1 code where that is known: `de` for `de-AT` and for `deu`.
+pub fn short_code(tag: &str) -> String {
+    let primary = primary_language(tag);
+    if primary.len() == 3
+        && let Some(code) = label_of(&primary)
+    {
+        return code.to_owned();
+    }
+    primary
 }
 
 fn named_by(tag: &str) -> Option<Lang> {
@@ -73,10 +85,9 @@ fn sample(texts: &[impl AsRef<str>]) -> String {
     let share = SAMPLE / chosen.len().max(1);
     let mut sample = String::new();
     for text in chosen.map(AsRef::as_ref) {
-        let boundary =
-            |byte: usize| (byte..text.len()).find(|&at| text.is_char_boundary(at)).unwrap_or(text.len());
         let start = text.len().saturating_sub(share) / 2;
-        sample.extend([&text[boundary(start)..boundary(start + share)], " "]);
+        let middle = ceil_char_boundary(text, start)..ceil_char_boundary(text, start + share);
+        sample.extend([&text[middle], " "]);
     }
     sample
 }
@@ -95,6 +106,11 @@ mod tests {
             [&Lang::Eng; 0]
         );
         assert_eq!(name(GERMAN), Some("de"));
+    }
+
+    #[test]
+    fn a_code_of_three_letters_is_shortened_if_it_can_be() {
+        assert_eq!(["de-AT", "deu", "ENG_us", "gsw"].map(short_code), ["de", "de", "en", "gsw"]);
     }
 
     #[test]

@@ -9,7 +9,7 @@ use crosslsa_core::Sparse;
 use rayon::prelude::*;
 
 use super::code;
-use crate::rows::entries;
+use crate::rows::{document_frequencies, entries};
 use crate::{EncodedSide, length};
 
 /// The texts that whatlang is asked about, each of the two times.
@@ -84,8 +84,7 @@ struct Sorter<'a> {
 impl<'a> Sorter<'a> {
     fn new(side: &'a EncodedSide, expected: &'a [Label]) -> Self {
         let bags = side.bags();
-        let mut counts = vec![0u32; side.vocabulary.len()];
-        bags.indices().iter().for_each(|&word| counts[word as usize] += 1);
+        let counts = document_frequencies(&bags);
         let is_useful =
             |&word: &usize| counts[word] > 1 && !side.vocabulary.term(word).starts_with(char::is_numeric);
         let mut words = Vec::from_iter((0..counts.len()).filter(is_useful));
@@ -107,9 +106,8 @@ impl<'a> Sorter<'a> {
             let words = self.side.segment(text).iter().map(|&word| self.side.vocabulary.term(word as usize));
             let found = whatlang::detect(&Vec::from_iter(words.take(MOST_WORDS)).join(" "))?;
             let label = code(found.lang());
-            label.filter(|_| {
-                found.is_reliable() || self.expected.contains(&label) || self.expected.contains(&None)
-            })
+            let is_expected = self.expected.contains(&label) || self.expected.contains(&None);
+            if found.is_reliable() || is_expected { label } else { None }
         };
         let labels: Vec<Label> = texts.par_iter().map(name).collect();
         texts.iter().zip(labels).for_each(|(&text, label)| named[text] = label);

@@ -50,7 +50,7 @@ pub fn in_documents(side: &EncodedSide) -> Vec<Role> {
     roles
 }
 
-/// The role of each token of a running text, short of [`mark_copies`].
+/// The role of each token of a running text by itself, so none is a [`Role::Copy`].
 pub fn in_running_text(side: &EncodedSide) -> Vec<Role> {
     let mut roles = vec![Role::Text; side.terms.len()];
     let least = BOILERPLATE_TIMES * multiplicity(side);
@@ -79,7 +79,7 @@ pub fn in_running_text(side: &EncodedSide) -> Vec<Role> {
 }
 
 /// Marks the passages that both `sides` have. A table of numbers is none, since translation leaves it as it is.
-pub fn mark_copies(sides: [&EncodedSide; 2], roles: &mut [Vec<Role>; 2]) {
+pub(crate) fn mark_copies(sides: [&EncodedSide; 2], roles: &mut [Vec<Role>; 2]) {
     let keys = on_both(|side| spelling_keys(sides[side]));
     for (side, runs) in COPY.shared(sides, &keys).into_iter().enumerate() {
         let is_word = |term: &&u32| !is_number(sides[side].vocabulary.term(**term as usize));
@@ -104,24 +104,6 @@ pub fn first_pairs(sides: [&EncodedSide; 2]) -> Vec<bool> {
     let pairs = sides[0].segments().zip(sides[1].segments());
     let mut seen = HashSet::with_capacity_and_hasher(pairs.len(), Default::default());
     pairs.map(|pair| seen.insert(pair)).collect()
-}
-
-/// Two sides with the first of each pair of segments that they have several times, if there is such a pair.
-pub fn distinct_pairs(sides: [&EncodedSide; 2]) -> Option<[EncodedSide; 2]> {
-    let is_first = first_pairs(sides);
-    if !is_first.contains(&false) {
-        return None;
-    }
-    Some(on_both(|side| {
-        let side = sides[side];
-        let mut offsets = vec![0];
-        let mut terms = Vec::with_capacity(side.terms.len());
-        for (segment, _) in side.segments().zip(&is_first).filter(|(_, is_first)| **is_first) {
-            terms.extend_from_slice(segment);
-            offsets.push(terms.len());
-        }
-        EncodedSide { language: side.language.clone(), vocabulary: side.vocabulary.clone(), offsets, terms }
-    }))
 }
 
 /// How many times over the whole text is there, which is how often its rarest words occur.
@@ -186,8 +168,6 @@ mod tests {
     #[test]
     fn a_pair_is_a_repeat_only_if_both_of_its_sides_are() {
         let sides = [side(&["a", "b", "a", "a"]), side(&["x", "y", "z", "x"])];
-        let [source, target] = distinct_pairs(sides.each_ref()).unwrap();
-        assert_eq!((&source.terms, &target.terms), (&vec![0, 1, 0], &vec![0, 1, 2]));
-        assert!(distinct_pairs([&source, &target]).is_none());
+        assert_eq!(first_pairs(sides.each_ref()), [true, true, true, false]);
     }
 }

@@ -2,7 +2,7 @@
 
 use any_ascii::any_ascii_char;
 
-use super::roman::{romanise, sound};
+use super::roman::{romanised, sound};
 
 /// Something that words of two languages may have in common.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -11,7 +11,7 @@ pub enum Key {
     Digits(String),
     /// Its transliteration.
     Letters(String),
-    /// Its [`sound`].
+    /// Its first few consonants.
     Sound(u32),
 }
 
@@ -28,7 +28,7 @@ impl Key {
 
 /// The keys of a word: at most two.
 pub fn keys(word: &str) -> impl Iterator<Item = Key> + use<> {
-    let letters: String = word.chars().flat_map(romanise).map(char::from).collect();
+    let letters = romanised(word);
     let digits: String = letters.chars().filter(char::is_ascii_digit).collect();
     let spelled = letters.len() > digits.len();
     let loose =

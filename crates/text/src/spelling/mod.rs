@@ -5,5 +5,5 @@ mod roman;
 mod stems;
 
 pub use self::cognates::{Bigrams, Key, keys, mark};
-pub use self::roman::{romanise, sound};
+pub use self::roman::{is_han, romanise, romanised};
 pub use self::stems::{Stems, is_form_of, nearest_form};

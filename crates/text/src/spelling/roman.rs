@@ -6,6 +6,17 @@ pub fn romanise(character: char) -> impl Iterator<Item = u8> {
     letters.map(|letter| letter.to_ascii_lowercase())
 }
 
+/// `word` with each character [romanised](romanise).
+pub fn romanised(word: &str) -> String {
+    word.chars().flat_map(romanise).map(char::from).collect()
+}
+
+/// Whether `character` is Chinese. It then has a meaning of its own, and sounds like many others.
+#[inline]
+pub fn is_han(character: char) -> bool {
+    matches!(character, '\u{3400}'..='\u{9fff}' | '\u{f900}'..='\u{faff}' | '\u{20000}'..='\u{3ffff}')
+}
+
 /// The first four consonants of a romanised word, a byte each. Those that spelling systems confuse are merged.
 /// Vowels go, since Arabic omits them and Japanese adds them. Under three consonants say too little.
 pub fn sound(letters: &[u8]) -> Option<u32> {
@@ -29,7 +40,7 @@ mod tests {
 
     #[test]
     fn names_sound_alike_across_scripts() {
-        let sound = |word: &str| sound(&Vec::from_iter(word.chars().flat_map(romanise)));
+        let sound = |word: &str| sound(romanised(word).as_bytes());
         for (a, b) in [("Bazaroff", "Базаров"), ("London", "لندن"), ("Boston", "ボストン")] {
             assert!(sound(a).is_some() && sound(a) == sound(b), "{a} {b}");
         }

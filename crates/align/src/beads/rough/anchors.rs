@@ -2,7 +2,7 @@
 
 use crosslsa_core::Sparse;
 use crosslsa_text::on_both;
-use crosslsa_text::rows::{entries, stack};
+use crosslsa_text::rows::{document_frequencies, entries, stack};
 
 /// Sentences on each side of a word within which its local rate is measured.
 const NEIGHBOURHOOD: usize = 16;
@@ -25,8 +25,7 @@ pub(super) struct Anchors {
 /// The likelihood ratio is then 1 − kept + kept / f when it is found and 1 − kept when it is not.
 pub(super) fn weigh(holdings: &[Sparse; 2], kept: f32) -> [Anchors; 2] {
     let rates = holdings.each_ref().map(|holdings| {
-        let mut counts = vec![0usize; holdings.cols()];
-        holdings.indices().iter().for_each(|&key| counts[key as usize] += 1);
+        let counts = document_frequencies(holdings);
         Vec::from_iter(counts.into_iter().map(|count| count as f32 / holdings.rows() as f32))
     });
     let weight = |rate: f32| (kept / (1.0 - kept) / rate).ln_1p();

@@ -123,7 +123,8 @@ impl<'a> Chainer<'a> {
                 chain.extend(after.into_iter().rev());
                 if !chain.is_empty() {
                     for (side, gap) in [rows, columns].into_iter().enumerate() {
-                        let (taken, at) = (extent(&chain, side), places[side]);
+                        let taken = extent(&chain, side);
+                        let at = places[side];
                         self.gaps[side].splice(at..=at, [gap.start..taken.start, taken.end..gap.end]);
                     }
                     chains.push(chain);

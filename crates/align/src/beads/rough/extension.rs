@@ -83,7 +83,8 @@ impl Lattice<'_> {
         let skips = scores[from[0] % (WIDEST + 1)].reset(from[1]).iter_mut().enumerate();
         skips.for_each(|(skipped, score)| *score = skipped as f32 * SKIP);
 
-        let (mut trail, mut centre) = (Vec::new(), from[1]);
+        let mut trail = Vec::new();
+        let mut centre = from[1];
         // Scores are kept relative to the best so far, so a long text does not use up their precision.
         let mut best = from;
         for row in from[0] + 1..=limit[0] {
@@ -147,8 +148,8 @@ impl Lattice<'_> {
             }
         }
         let (ending, gain) = (self.rows.endings[row], self.rows.ending_gain(row, self.columns));
-        let (endings, straight_up) =
-            (&self.columns.endings[cells.clone()], scores[above(1)].before(cells, 0));
+        let endings = &self.columns.endings[cells.clone()];
+        let straight_up = scores[above(1)].before(cells, 0);
         for at in 0..count {
             let bead = best[at] + if endings[at] == ending { gain } else { 0.0 };
             steps[at] = if straight_up[at] + SKIP > bead { SKIPPED_ROW } else { steps[at] };

@@ -142,7 +142,8 @@ impl Sweep<'_> {
         column: usize,
         recent: &mut [Vec<State>; WIDEST + 1],
     ) -> S::f32s {
-        let (simd, runs) = (part.simd, &self.text.runs);
+        let simd = part.simd;
+        let runs = &self.text.runs;
         let others = [runs[0].at(column), runs[1].at(column), runs[2].at(column)];
         let ending = usize::from(self.text.endings[column]) % ENDINGS;
         let (zero, skip) = (simd.splat_f32s(0.0), simd.splat_f32s(SKIP));
@@ -183,7 +184,8 @@ impl<S: Simd> Part<S> {
     /// before it, each down to the cell's row.
     #[inline(always)]
     fn chain(self, shape: Shape, row: &Row, others: &[Run; WIDEST], near: [&[State]; WIDEST + 1]) -> S::f32s {
-        let (simd, Shape { height, width, .. }) = (self.simd, shape);
+        let simd = self.simd;
+        let Shape { height, width, .. } = shape;
         let (own, other) = (&row.runs[height - 1], others[width - 1]);
         let own = Run {
             length: self.of(&own.length),

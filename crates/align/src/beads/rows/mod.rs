@@ -3,13 +3,13 @@
 //! The lexicon and the lengths are learnt from a sample of the rows, and again from those of them that pass. Each
 //! source is also set against the target of the next row. These decoys show what a misaligned row scores.
 
-mod judge;
+mod rater;
 mod threshold;
 
 use crosslsa_core::{Monitor, Result};
 use rayon::prelude::*;
 
-use self::judge::{Judge, Room};
+use self::rater::{Rater, Scratch};
 use super::known::Known;
 use super::side::Side;
 use super::{Bead, Parameters};
@@ -50,21 +50,20 @@ pub(super) fn rate(
     monitor: &Monitor,
 ) -> Result<Ratings> {
     let count = sides[0].len();
-    let meetings =
-        |row: usize| sides.iter().map(|side| side.tokens(&(row..row + 1)).len()).product::<usize>();
+    let meetings = |row: usize| sides.iter().map(|side| side.tokens_of(row).len()).product::<usize>();
     let step = (0..count).map(meetings).sum::<usize>().div_ceil(SAMPLE_MEETINGS).max(1);
     let sample = Vec::from_iter((0..count).step_by(step).map(|row| [row, row]));
 
     monitor.step("learning", 0, None)?;
     let examples = Vec::from_iter(sample.iter().map(|&pair| bead(pair)));
     let ratings =
-        rate_pairs(&Judge::learn(sides, known, &examples, FIRST_MEETINGS, parameters), &sample, monitor)?;
+        rate_pairs(&Rater::learn(sides, known, &examples, FIRST_MEETINGS, parameters), &sample, monitor)?;
     let passed = examples.into_iter().zip(ratings).filter(|(_, it)| it.evidence > 0.0 && !it.is_truncated);
     let examples = Vec::from_iter(passed.map(|(example, _)| example));
-    let judge = Judge::learn(sides, known, &examples, usize::MAX, parameters);
+    let rater = Rater::learn(sides, known, &examples, usize::MAX, parameters);
 
-    let rows = rate_pairs(&judge, &Vec::from_iter((0..count).map(|row| [row, row])), monitor)?;
-    let decoys = rate_pairs(&judge, &decoys(sides), monitor)?;
+    let rows = rate_pairs(&rater, &Vec::from_iter((0..count).map(|row| [row, row])), monitor)?;
+    let decoys = rate_pairs(&rater, &decoys(sides), monitor)?;
     let whole = rows.iter().filter(|rating| !rating.is_truncated).map(|rating| rating.score);
     let threshold = threshold::choose(whole.collect(), decoys.iter().map(|rating| rating.score).collect());
     Ok(Ratings { rows, threshold })
@@ -84,11 +83,11 @@ fn decoys(sides: &[Side; 2]) -> Vec<[usize; 2]> {
     pairs.filter(differ).collect()
 }
 
-fn rate_pairs(judge: &Judge, pairs: &[[usize; 2]], monitor: &Monitor) -> Result<Vec<Rating>> {
-    let batch = |room: &mut Room, pairs: &[[usize; 2]]| {
+fn rate_pairs(rater: &Rater, pairs: &[[usize; 2]], monitor: &Monitor) -> Result<Vec<Rating>> {
+    let batch = |scratch: &mut Scratch, pairs: &[[usize; 2]]| {
         monitor.step("scoring", 0, None)?;
-        Ok(Vec::from_iter(pairs.iter().map(|&pair| judge.rate(pair, room))))
+        Ok(Vec::from_iter(pairs.iter().map(|&pair| rater.rate(pair, scratch))))
     };
-    let batches = pairs.par_chunks(BATCH).map_init(|| Room::new(judge.sides), batch);
+    let batches = pairs.par_chunks(BATCH).map_init(|| Scratch::new(rater.sides), batch);
     Ok(batches.collect::<Result<Vec<_>>>()?.concat())
 }

@@ -2,9 +2,11 @@
 
 use std::ops::Range;
 
+use crosslsa_text::statistics::logistic;
+
 use super::Rating;
 use crate::beads::diagonal::Diagonal;
-use crate::beads::habits::{Chance, Proportions};
+use crate::beads::habits::{ChanceLengths, Proportions};
 use crate::beads::known::Known;
 use crate::beads::lexicon::Lexicon;
 use crate::beads::side::{MARKS, MOST_TERMS, Side};
@@ -34,32 +36,32 @@ const SHORTEST_WHOLE: f32 = 45.0;
 const NONE: u8 = u8::MAX;
 
 /// What some rows teach.
-pub(super) struct Judge<'a> {
+pub(super) struct Rater<'a> {
     pub sides: &'a [Side; 2],
     parameters: &'a Parameters,
     lexicon: Lexicon<'a>,
     proportions: Proportions,
-    chance: [Chance; 2],
+    chance: [ChanceLengths; 2],
     /// For each side, how often it lacks a closing mark that the other has.
     unclosed: [f32; 2],
 }
 
 /// One thread's room to work in.
-pub(super) struct Room {
+pub(super) struct Scratch {
     /// For each term, its last place in the sentence in hand.
     last: Vec<u8>,
     /// For each side, the likelihood ratio of each token.
     ratios: [Vec<f32>; 2],
 }
 
-impl Room {
+impl Scratch {
     pub fn new(sides: &[Side; 2]) -> Self {
         let terms = sides[0].counts.len().max(sides[1].counts.len());
         Self { last: vec![NONE; terms], ratios: Default::default() }
     }
 }
 
-impl<'a> Judge<'a> {
+impl<'a> Rater<'a> {
     pub fn learn(
         sides: &'a [Side; 2],
         known: &[Known],
@@ -71,7 +73,7 @@ impl<'a> Judge<'a> {
         let proportions = guess.updated(parameters.guess_weight, &[examples], sides, parameters);
         let chance = [0, 1].map(|side| {
             let log_length = |run: &Range<usize>| proportions.log_length(side, sides[side].length(run));
-            Chance::new(0..sides[side].len(), log_length)
+            ChanceLengths::new(0..sides[side].len(), log_length)
         });
         let unclosed = [0, 1].map(|side| {
             let closed = examples.iter().map(Bead::start).filter(|pair| is_closed(sides, *pair, 1 - side));
@@ -83,33 +85,32 @@ impl<'a> Judge<'a> {
     }
 
     /// The rating of a source and a target sentence.
-    pub fn rate(&self, pair: [usize; 2], room: &mut Room) -> Rating {
+    pub fn rate(&self, pair: [usize; 2], scratch: &mut Scratch) -> Rating {
         let letters = [0, 1].map(|side| self.sides[side].letters[pair[side]]);
-        self.weigh_tokens(pair, 0, room);
-        self.weigh_tokens(pair, 1, room);
-        let words = room.ratios.each_ref().map(|ratios| log_odds(ratios, MOST_ODDS));
-        let tokens = room.ratios.each_ref().map(|ratios| ratios.len() as f32);
+        self.weigh_tokens(pair, 0, scratch);
+        self.weigh_tokens(pair, 1, scratch);
+        let words = scratch.ratios.each_ref().map(|ratios| log_odds(ratios, MOST_ODDS));
+        let tokens = scratch.ratios.each_ref().map(|ratios| ratios.len() as f32);
         let evidence = self.parameters.words * (words[0] + words[1]) + LENGTHS * self.lengths(letters);
         // What is left of a truncated side is still a translation.
         let is_truncated = |side: usize| {
-            words[side] > -0.1 * tokens[side] && self.is_cut(pair, side, &room.ratios[1 - side])
+            words[side] > -0.1 * tokens[side] && self.is_cut(pair, side, &scratch.ratios[1 - side])
         };
         Rating {
             evidence,
-            score: score(evidence / (tokens[0] + tokens[1] + 4.0).sqrt()),
+            score: logistic(evidence / (tokens[0] + tokens[1] + 4.0).sqrt()),
             is_truncated: (0..2).any(is_truncated),
         }
     }
 
     /// Finds the likelihood ratio of each token of one `side` of `pair`, by the formula of [`evidence`](crate::beads::evidence).
-    fn weigh_tokens(&self, pair: [usize; 2], side: usize, room: &mut Room) {
-        let [own, others] =
-            [side, 1 - side].map(|side| self.sides[side].tokens(&(pair[side]..pair[side] + 1)));
+    fn weigh_tokens(&self, pair: [usize; 2], side: usize, scratch: &mut Scratch) {
+        let [own, others] = [side, 1 - side].map(|side| self.sides[side].tokens_of(pair[side]));
         let terms = &self.sides[1 - side].terms[others.clone()];
         let rarity = &self.sides[1 - side].rarity[others.clone()];
         let mut before = [NONE; MOST_TERMS];
         for (&term, place) in terms.iter().zip(0u8..) {
-            before[usize::from(place)] = std::mem::replace(&mut room.last[term as usize], place);
+            before[usize::from(place)] = std::mem::replace(&mut scratch.last[term as usize], place);
         }
 
         let Parameters { order, width, least_untranslated, .. } = *self.parameters;
@@ -117,7 +118,7 @@ impl<'a> Judge<'a> {
         let mut found = [0.0f32; MOST_TERMS];
         self.lexicon.translate(side, pair[side], |place, term, probability| {
             untranslated[place] -= probability;
-            let mut next = room.last[term as usize];
+            let mut next = scratch.last[term as usize];
             while next != NONE {
                 let other = usize::from(next);
                 let diagonal = Diagonal::new(place, [own.len(), others.len()], order, width);
@@ -125,12 +126,12 @@ impl<'a> Judge<'a> {
                 next = before[other];
             }
         });
-        terms.iter().for_each(|&term| room.last[term as usize] = NONE);
+        terms.iter().for_each(|&term| scratch.last[term as usize] = NONE);
 
         let share = (others.len() as f32 + 1.0).recip();
         let ratio = |place: usize| untranslated[place].max(least_untranslated) + found[place] * share;
-        room.ratios[side].clear();
-        room.ratios[side].extend((0..own.len()).map(ratio));
+        scratch.ratios[side].clear();
+        scratch.ratios[side].extend((0..own.len()).map(ratio));
     }
 
     /// The log-likelihood ratio of two lengths.
@@ -178,13 +179,7 @@ fn log_odds(ratios: &[f32], most: f32) -> f32 {
     ratios.iter().map(held).product::<f64>().ln() as f32
 }
 
-/// The logistic function.
-fn score(log_odds: f32) -> f32 {
-    1.0 / (1.0 + (-log_odds).exp())
-}
-
 /// Whether one `side` of `pair` ends in a punctuation mark.
 fn is_closed(sides: &[Side; 2], pair: [usize; 2], side: usize) -> bool {
-    let terms = &sides[side].terms[sides[side].tokens(&(pair[side]..pair[side] + 1))];
-    terms.last().is_some_and(|&term| (term as usize) < MARKS.len())
+    sides[side].terms_of(pair[side]).last().is_some_and(|&term| (term as usize) < MARKS.len())
 }
