@@ -54,6 +54,23 @@ fn each_page_is_a_document_however_it_was_sent() {
 }
 
 #[test]
+fn a_page_in_brotli_is_read_unless_it_is_damaged() {
+    // `brotli.compress(b"<p>" + b"Hot tea. " * 9 + b"The end")`, by Python's brotli 1.2.
+    let packed = b"\x1bZ\x00\xf8\x8d\x94n\xde4\xa7\x1ci\x04-\x8e\xe0\xe9\x7f\xa8\\\xc2R\x93`\x00,\x06ZZ\xc1\x97\xafh\x82\x0e\x81\xec\x00";
+    let header = format!("{HTML}\r\nContent-Encoding: br");
+    let records = [
+        response("whole", &header, packed),
+        response("cut", &header, &packed[..20]),
+        response("large", &header, b"\x11\x1e"),
+    ];
+    let folder = Folder::new();
+    folder.write("a.warc", records.concat());
+    assert_eq!(folder.read("en=a.warc"), [format!("http://x/whole:{}The end", "Hot tea. ".repeat(9))]);
+    assert_has(&folder.notices(), "(http://x/cut)");
+    assert_has(&folder.notices(), "limit of 16 MiB (http://x/large)");
+}
+
+#[test]
 fn what_is_no_page_is_counted_and_a_cut_archive_keeps_its_start() {
     let archive = [
         response("gone", "404 Not Found\r\nContent-Type: text/html", "<p>No"),

@@ -10,6 +10,9 @@ use super::records::Header;
 use crate::limits::RECORD_BYTES;
 use crate::source;
 
+/// How a Brotli stream begins whose window may take 1 GiB. HTTP allows 16 MiB (RFC 7932, 9.1).
+const LARGE_WINDOW: &[u8] = &[0x11];
+
 /// Puts the content of `sent` in `content`, up to a byte past [`RECORD_BYTES`]. Some crawlers store it decoded
 /// and keep the `header` that says that it is not, so the bytes have the last word.
 pub(super) fn decode(url: &Path, header: &Header, mut sent: Vec<u8>, content: &mut Vec<u8>) -> Result<()> {
@@ -24,9 +27,10 @@ pub(super) fn decode(url: &Path, header: &Header, mut sent: Vec<u8>, content: &m
     let mut decoder: Box<dyn Read> = match &*header.get("Content-Encoding").to_ascii_lowercase() {
         "deflate" if !is_text && is_zlib => Box::new(ZlibDecoder::new(sent)),
         "deflate" if !is_text => Box::new(DeflateDecoder::new(sent)),
-        "br" if !is_text => {
-            return Err(Error::in_file(url, "Brotli is not read; crawl with `Accept-Encoding: gzip`"));
+        "br" if sent.get_ref().starts_with(LARGE_WINDOW) => {
+            return Err(Error::in_file(url, "its Brotli window is larger than the limit of 16 MiB"));
         }
+        "br" if !is_text => Box::new(brotli_decompressor::Decompressor::new(sent, 1 << 12)),
         // gzip and zstd show themselves.
         _ => source::decompress(url, sent)?.bytes,
     };
