@@ -46,7 +46,9 @@ fn ensure_equal(lengths: [(&str, usize); 2]) -> Result<()> {
 pub(crate) fn join(mut left: Corpus, mut right: Corpus, monitor: &Monitor) -> Corpus {
     let (sides, monitor) = ([left.sides(), right.sides()].concat(), monitor.clone());
     let (left_name, right_name) = (left.sides().swap_remove(0).1, origin(&right));
-    let (mut read, mut is_keyed, mut by_key) = (0, false, None::<std::vec::IntoIter<Segment>>);
+    let mut read = 0;
+    let mut is_keyed = false;
+    let mut by_key: Option<std::vec::IntoIter<Segment>> = None;
     let next = move || {
         if let Some(rest) = &mut by_key {
             return Ok(rest.next());

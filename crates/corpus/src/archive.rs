@@ -55,7 +55,9 @@ impl Archive {
     pub fn read(source: Source) -> Result<Self> {
         let path = source.path.clone();
         let bytes = limits::read_whole(source)?;
-        if let Some(cause) = foreign::advice(&bytes).filter(|_| !bytes.starts_with(ZIP)) {
+        if !bytes.starts_with(ZIP)
+            && let Some(cause) = foreign::advice(&bytes)
+        {
             return Err(Error::in_file(path, cause));
         }
         let size = bytes.len() as u64;

@@ -8,16 +8,12 @@ use foldhash::HashSet;
 use rayon::prelude::*;
 
 use crate::listing::{self, Listed};
-use crate::omission::{self, Omission};
+use crate::omission::{self, Omission, Outcome};
 use crate::readers::{Holds, Readers, warc};
 use crate::source;
-use crate::stream::stream;
 
 /// How many files each thread is given at a time.
 const BATCH: usize = 16;
-
-/// A document, or why there is none.
-type Outcome = Result<Segment, Omission>;
 
 /// Folders and files in any formats and languages, as documents.
 #[derive(Clone, Debug, Default)]
@@ -64,24 +60,10 @@ impl Collection {
 
 /// Streams the documents under `root` as the text of `language`. Their ids are relative paths, or URLs.
 pub(crate) fn open(root: &Path, language: &str, readers: Readers, monitor: &Monitor) -> Result<Corpus> {
-    let (origin, monitor, mut skipped) = (root.display().to_string(), monitor.clone(), Vec::new());
-    let side = (language.to_owned(), origin.clone());
+    let mut skipped = Vec::new();
     let files = listing::list(root, &mut skipped)?;
-    let mut outcomes = read_all(files, Some(language.to_owned()), readers, monitor.clone());
-    let mut is_empty = true;
-    let next = move || {
-        for outcome in outcomes.by_ref() {
-            match outcome {
-                Ok(document) => {
-                    is_empty = false;
-                    return Ok(Some(document));
-                }
-                Err(omission) => skipped.push(omission),
-            }
-        }
-        omission::report(&skipped, is_empty, (&origin, "file"), &monitor).map(|()| None)
-    };
-    Ok(Corpus::new([side], stream(next)))
+    let outcomes = read_all(files, Some(language.to_owned()), readers, monitor.clone());
+    Ok(omission::corpus((language.to_owned(), root.display().to_string()), outcomes, skipped, monitor))
 }
 
 /// The documents of `files` in order. A multilingual file gives that of `language`, or else one for each.
@@ -94,11 +76,14 @@ fn read_all(
     let mut files = files.into_iter();
     let batches = std::iter::from_fn(move || {
         let batch: Vec<Listed> = files.by_ref().take(BATCH * rayon::current_num_threads()).collect();
+        if batch.is_empty() {
+            return None;
+        }
         let read = |file: &Listed| {
             read(file, language.as_deref(), &readers, &monitor)
                 .unwrap_or_else(|error| Box::new(once(Err(Omission::unreadable(&file.path, error)))))
         };
-        Some(batch.par_iter().map(read).collect::<Vec<_>>()).filter(|read| !read.is_empty())
+        Some(batch.par_iter().map(read).collect::<Vec<_>>())
     });
     let mut names = warc::Names::default();
     batches.flatten().flatten().map(move |outcome| outcome.map(|document| names.tell_apart(document)))

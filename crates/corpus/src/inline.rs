@@ -91,7 +91,8 @@ pub(crate) struct Inline {
 impl Inline {
     /// Leaves the current element, and returns its content.
     pub fn read(&mut self, xml: &mut Xml) -> Result<Coded> {
-        let (mut coded, outer) = (Coded::default(), take(&mut self.asides));
+        let mut coded = Coded::default();
+        let outer = take(&mut self.asides);
         self.content(xml, &mut coded)?;
         coded.text.push_str(&std::mem::replace(&mut self.asides, outer));
         xml.clean(&mut coded.text);
@@ -114,7 +115,7 @@ impl Inline {
                         None
                     };
                     let native = self.native(xml)?;
-                    coded.push(kind, equivalent.filter(|_| native.is_empty()).unwrap_or(native));
+                    coded.push(kind, if native.is_empty() { equivalent.unwrap_or_default() } else { native });
                 }
                 "g" | "pc" | "hi" => {
                     let number = self.attributes(xml)?.number;

@@ -39,6 +39,11 @@ pub(crate) fn exceeded(file: &Path, line: u64, cause: impl Display) -> Error {
     Error::Limit(Error::at_line(file, line, cause).to_string())
 }
 
+/// The error for a `file` that passes a limit as a whole.
+pub(crate) fn exceeded_by(file: &Path, cause: impl Display) -> Error {
+    Error::Limit(Error::in_file(file, cause).to_string())
+}
+
 /// The error for a `record` of more than [`RECORD_BYTES`].
 pub(crate) fn too_long(file: &Path, line: u64, record: &str) -> Error {
     exceeded(file, line, format!("this {record} is longer than the limit of {} MiB", RECORD_BYTES >> 20))
@@ -46,16 +51,13 @@ pub(crate) fn too_long(file: &Path, line: u64, record: &str) -> Error {
 
 /// All of `source`, up to [`WHOLE_BYTES`].
 pub(crate) fn read_whole(Source { path, bytes }: Source) -> Result<Vec<u8>> {
-    let (mut whole, limit) = (Vec::new(), WHOLE_BYTES as u64);
+    let limit = WHOLE_BYTES as u64;
+    let mut whole = Vec::new();
     let is_too_long = path.metadata().is_ok_and(|file| file.len() > limit)
         || bytes.take(limit + 1).read_to_end(&mut whole).map_err(|cause| input::failure(&path, cause))?
             > WHOLE_BYTES;
     if is_too_long {
-        return Err(Error::Limit(format!(
-            "{}: it is longer than the limit of {} GiB",
-            path.display(),
-            limit >> 30
-        )));
+        return Err(exceeded_by(&path, format!("it is longer than the limit of {} GiB", limit >> 30)));
     }
     Ok(whole)
 }
@@ -78,10 +80,8 @@ impl Allowance {
 
     pub fn spend(&self, bytes: u64) -> Result<()> {
         if self.left.fetch_update(Relaxed, Relaxed, |left| left.checked_sub(bytes)).is_err() {
-            let file = self.path.display();
-            return Err(Error::Limit(format!(
-                "{file}: it expands past the limit of {EXPANSION} times its size"
-            )));
+            let cause = format!("it expands past the limit of {EXPANSION} times its size");
+            return Err(exceeded_by(&self.path, cause));
         }
         Ok(())
     }

@@ -58,11 +58,15 @@ pub(crate) fn list(root: &Path, skipped: &mut Vec<Omission>) -> Result<Vec<Liste
     }
 }
 
+/// The extension of the file `name`, in which a crawler may have kept a query, as in `style.css?ver=2`.
+pub(crate) fn extension_before_query(name: &str) -> String {
+    source::extension(name.split('?').next().unwrap_or_default().as_ref())
+}
+
 fn is_content(entry: &DirEntry) -> bool {
     let name = entry.file_name().to_string_lossy().to_lowercase();
     let hidden = name.starts_with('.') || name.starts_with("~$") || name.ends_with('~');
-    // A crawler keeps the query in the name, as in `style.css?ver=2`.
-    let extension = source::extension(name.split('?').next().unwrap_or_default().as_ref());
+    let extension = extension_before_query(&name);
     let is_text = entry.file_type().is_file() && !ASSETS.contains(&&*extension);
     !hidden && !LITTER.contains(&&*name) && (is_text || entry.file_type().is_dir())
 }

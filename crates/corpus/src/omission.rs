@@ -3,15 +3,18 @@
 use std::fmt::Display;
 use std::path::Path;
 
-use crosslsa_core::{Error, Monitor, Result};
+use crosslsa_core::{Corpus, Error, Monitor, Result, Segment};
+
+use crate::Skipped;
+use crate::stream::stream;
 
 /// The reason of what is not meant to be read, such as a site's images.
 pub(crate) const NOT_TEXT: &str = "hidden or not text";
 
 const UNREADABLE: &str = "unreadable";
 
-/// How many files a notice names, if they are unreadable and if they are not.
-const NAMED: [usize; 2] = [20, 3];
+/// How many unreadable files a notice names.
+const NAMED_FAULTS: usize = 20;
 
 /// How many reasons get a notice each.
 const REASONS: usize = 20;
@@ -54,6 +57,35 @@ impl Omission {
     }
 }
 
+/// A document, or why there is none.
+pub(crate) type Outcome = Result<Segment, Omission>;
+
+/// The documents among `outcomes`, as the one `side` of a corpus. At its end the others are reported, with
+/// those that were `skipped` before.
+pub(crate) fn corpus(
+    side: (String, String),
+    mut outcomes: impl Iterator<Item = Outcome> + Send + 'static,
+    mut skipped: Vec<Omission>,
+    monitor: &Monitor,
+) -> Corpus {
+    let origin = side.1.clone();
+    let monitor = monitor.clone();
+    let mut is_empty = true;
+    let next = move || {
+        for outcome in outcomes.by_ref() {
+            match outcome {
+                Ok(document) => {
+                    is_empty = false;
+                    return Ok(Some(document));
+                }
+                Err(omission) => skipped.push(omission),
+            }
+        }
+        report(&skipped, is_empty, (&origin, "file"), &monitor).map(|()| None)
+    };
+    Corpus::new([side], stream(next))
+}
+
 /// Gives a notice for each reason of `omissions`, which are `noun`s of `origin`. If `nothing_is_left`, it
 /// fails with the first fault.
 pub(crate) fn report(
@@ -70,14 +102,12 @@ pub(crate) fn report(
     let groups = groups.into_iter().map(|group| (group, &*group[0].reason));
     let inside = format!("{origin}{}", std::path::MAIN_SEPARATOR);
     for (group, reason) in groups.chain([(&*rare, "unreadable, for other causes")]) {
-        let named = NAMED[usize::from(!reason.starts_with(UNREADABLE))];
-        let places = group.iter().take(named).map(|one| one.place(&inside));
-        let (count, places) = (group.len(), places.collect::<Vec<_>>().join(", "));
-        let plural = if count == 1 { "" } else { "s" };
-        let more = if count > named { ", ..." } else { "" };
-        if count > 0 {
-            monitor.notice(format!("{origin}: skipped {count} {noun}{plural} as {reason} ({places}{more})"));
+        let mut skipped =
+            if reason.starts_with(UNREADABLE) { Skipped::naming(NAMED_FAULTS) } else { Skipped::default() };
+        for omission in group {
+            skipped.add(omission.place(&inside));
         }
+        skipped.report(monitor, origin, noun, &format!("as {reason}"));
     }
     if !nothing_is_left {
         return Ok(());

@@ -31,6 +31,20 @@ pub(crate) fn relationships(archive: &mut Archive, part: &str) -> Result<Vec<Rel
     Ok(all)
 }
 
+/// Opens the first of `links` that is of `kind` and leads to a part, whose element must be `root`.
+pub(crate) fn open_part(
+    archive: &mut Archive,
+    links: &[Relationship],
+    kind: &str,
+    root: &str,
+    monitor: &Monitor,
+) -> Result<Option<Xml>> {
+    match links.iter().find(|link| link.kind == kind && archive.has(&link.target)) {
+        Some(link) => Xml::open(archive.member(&link.target)?, root, monitor).map(Some),
+        None => Ok(None),
+    }
+}
+
 /// The name of the document or workbook. `format` is what the archive is taken for.
 pub(crate) fn main_part(archive: &mut Archive, format: &str) -> Result<String> {
     let main = relationships(archive, "")?.into_iter().find(|link| link.kind == "officeDocument");

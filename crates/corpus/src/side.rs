@@ -20,7 +20,8 @@ pub struct Side {
 }
 
 impl Side {
-    /// Streams the documents. Those that are blank, or cannot be read, are skipped and counted, and the others keep their ids.
+    /// Streams the documents. Those that are blank, or cannot be read, are skipped and counted, and the
+    /// others keep their ids.
     pub fn open(&self, registry: &Registry, monitor: &Monitor) -> Result<Corpus> {
         let readers = Readers::new(registry, None)?;
         let corpus = if self.path.is_dir() {

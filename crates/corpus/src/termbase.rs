@@ -6,7 +6,7 @@ use std::path::Path;
 use crosslsa_core::table::guard;
 use crosslsa_core::{Error, Result, input, output};
 
-use crate::xml::escaped;
+use crate::xml::{escaped, escaped_tag};
 
 /// A term with its translation.
 #[derive(Clone, Debug, PartialEq)]
@@ -89,7 +89,7 @@ fn write_csv(out: &mut dyn Write, entries: &[TermEntry]) -> io::Result<()> {
 }
 
 fn write_tbx(out: &mut dyn Write, languages: &[String; 2], entries: &[TermEntry]) -> io::Result<()> {
-    let tags = languages.each_ref().map(|language| escaped(&language.replace('_', "-")));
+    let tags = languages.each_ref().map(|language| escaped_tag(language));
     let (version, source) = (env!("CARGO_PKG_VERSION"), &tags[0]);
     writeln!(
         out,

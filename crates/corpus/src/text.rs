@@ -131,7 +131,8 @@ impl Text {
 
     /// Decodes another block for an unfinished `record`. False at the end of the file.
     pub(crate) fn extend(&mut self, record: &str) -> Result<bool> {
-        if !std::mem::replace(&mut self.has_begun, true) {
+        if !self.has_begun {
+            self.has_begun = true;
             self.ensure_not_foreign()?;
         }
         self.first_line = self.line();

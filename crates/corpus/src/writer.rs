@@ -10,7 +10,7 @@ use crosslsa_core::{Cell, Corpus, Error, Result, Segment, input};
 use serde::Serializer;
 
 use crate::inline;
-use crate::xml::escaped;
+use crate::xml::{escaped, escaped_tag};
 
 /// A format that [`write_corpus`] writes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -101,9 +101,11 @@ impl<'a> Layout<'a> {
     /// Writes the head of a file to `out`.
     pub fn start(self, format: CorpusFormat, out: &'a mut dyn Write) -> io::Result<CorpusWriter<'a>> {
         let mut columns = Vec::from_iter(self.languages.iter().map(String::as_str));
-        columns.extend(self.has_documents.then_some("document"));
+        if self.has_documents {
+            columns.push("document");
+        }
         columns.extend(self.fields);
-        let tags = Vec::from_iter(self.languages.iter().map(|language| escaped(&language.replace('_', "-"))));
+        let tags = Vec::from_iter(self.languages.iter().map(|language| escaped_tag(language)));
         match format {
             CorpusFormat::Tsv => {
                 write_tsv_row(out, &Vec::from_iter(columns.iter().copied().map(Cell::from)))?
@@ -111,8 +113,8 @@ impl<'a> Layout<'a> {
             CorpusFormat::Jsonl => {}
             CorpusFormat::Tmx => {
                 let kind = if self.fields.contains(&"score") { "sentence" } else { "block" };
-                let (version, source) =
-                    (env!("CARGO_PKG_VERSION"), tags.first().map_or("*all*", String::as_str));
+                let version = env!("CARGO_PKG_VERSION");
+                let source = tags.first().map_or("*all*", String::as_str);
                 writeln!(
                     out,
                     r#"<?xml version="1.0" encoding="UTF-8"?>
@@ -145,7 +147,9 @@ impl CorpusWriter<'_> {
         }
         let mut row =
             Vec::from_iter((0..segment.texts.len()).map(|side| Cell::from(&*segment.written(side))));
-        row.extend(self.layout.has_documents.then(|| segment.document_id().into()));
+        if self.layout.has_documents {
+            row.push(segment.document_id().into());
+        }
         row.extend(cells);
         if self.format == CorpusFormat::Tsv {
             return write_tsv_row(self.out, &row);

@@ -23,6 +23,11 @@ pub(crate) fn escaped(text: &str) -> String {
     escape(text.replace(|c| !is_xml_char(c), " ")).into_owned()
 }
 
+/// A language tag as the value of `xml:lang`, which has no underscores.
+pub(crate) fn escaped_tag(language: &str) -> String {
+    escaped(&language.replace('_', "-"))
+}
+
 /// The encoding in the XML declaration with which `head` starts.
 pub(crate) fn declared_encoding(head: &[u8]) -> Option<&'static Encoding> {
     let head = String::from_utf8_lossy(&head[..head.len().min(1024)]);

@@ -132,7 +132,8 @@ fn parse(line: &str) -> Option<Sense> {
 fn split_gloss(gloss: &str) -> (String, Vec<String>) {
     let trim = |text| str::trim_matches(text, [' ', ';', ':', ',']);
     let mut quotes = gloss.match_indices('"').map(|(at, _)| at);
-    let first = quotes.clone().next().filter(|_| gloss.trim_end_matches([';', ' ']).ends_with('"'));
+    let ends_in_quote = gloss.trim_end_matches([';', ' ']).ends_with('"');
+    let first = if ends_in_quote { quotes.clone().next() } else { None };
     let start = quotes.find(|&at| gloss[..at].trim_end().ends_with([';', ':'])).or(first);
     let (definition, rest) = gloss.split_at(start.unwrap_or(gloss.len()));
     // A dash after a quotation names its author.

@@ -12,7 +12,7 @@ use super::wordnet::members;
 use super::{Gathered, Listing, Relation, Sense, Wordnet, canonical_id, part_of_speech};
 use crate::inline;
 use crate::language::matches;
-use crate::xml::{Xml, escaped};
+use crate::xml::{Xml, escaped, escaped_tag};
 
 /// The synsets of every lexicon in `language`. Those that two lexicons have at one offset are merged.
 pub fn read(source: Source, language: &str, monitor: &Monitor) -> Result<Listing> {
@@ -26,7 +26,9 @@ pub fn read(source: Source, language: &str, monitor: &Monitor) -> Result<Listing
             "Lexicon" | "LexiconExtension" => {
                 let tag = required(&xml, "language")?;
                 wanted = matches(&tag, language);
-                others.extend((!wanted).then_some(tag));
+                if !wanted {
+                    others.insert(tag);
+                }
             }
             _ if !wanted => {}
             "LexicalEntry" | "ExternalLexicalEntry" => (word, synset) = (None, None),
@@ -77,7 +79,8 @@ pub fn read(source: Source, language: &str, monitor: &Monitor) -> Result<Listing
                 let is_example = name == "Example";
                 let is_own = xml.attribute("language")?.is_none_or(|tag| matches(&tag, language));
                 let text = single_spaced(inline::text(&mut xml)?);
-                match synset.as_ref().filter(|_| is_own && !text.is_empty()) {
+                match &synset {
+                    _ if !is_own || text.is_empty() => {}
                     Some(id) if is_example => gathered.sense(id).examples.push(text),
                     Some(id) => gathered.sense(id).add_definition(&text),
                     None => {}
@@ -127,7 +130,7 @@ pub fn write_lmf(out: &mut dyn Write, wordnet: &Wordnet) -> io::Result<()> {
         prefix.insert(0, '_');
     }
     let (name, licence) = (escaped(wordnet.name), escaped(wordnet.licence));
-    let language = escaped(&wordnet.language.replace('_', "-"));
+    let language = escaped_tag(wordnet.language);
     writeln!(
         out,
         r#"<?xml version="1.0" encoding="UTF-8"?>

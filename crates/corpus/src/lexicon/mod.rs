@@ -106,7 +106,8 @@ impl Lexicon {
     pub fn read(source: Source, language: &str, monitor: &Monitor) -> Result<Self> {
         let (head, source) = source::head(source, HEAD)?;
         let (head, ..) = encoding_rs::UTF_8.decode(&head);
-        let (origin, lines) = (source.path.clone(), |source| Lines::new(Text::new(source)));
+        let origin = source.path.clone();
+        let lines = |source| Lines::new(Text::new(source));
         let any_line = |test: fn(&str) -> bool| head.split(['\n', '\r']).any(test);
         let Listing { senses, other_wordnet } = if head.trim_start().starts_with('<') {
             lmf::read(source, language, monitor)?

@@ -57,7 +57,9 @@ fn layout(path: &Path, file: &Opened<impl Read>, share: Share) -> Result<((usize
 fn collect(path: &Path, file: Opened<impl Read>, share: Share) -> Result<Part> {
     let (shape, by_rows) = layout(path, &file, share)?;
     let (mut values, length) = (Numbers::new(path, file)?, if by_rows { shape.1 } else { shape.0 });
-    let (mut collector, mut lane, mut index, mut allowed) = (Collector::new(path, shape, 0, share), 0, 0, 0);
+    let mut collector = Collector::new(path, shape, 0, share);
+    let (mut lane, mut index) = (0, 0);
+    let mut allowed = 0;
     while let block @ [_, ..] = &values.next_block()?[..] {
         for &value in block {
             if value != 0.0 {
@@ -84,7 +86,8 @@ type Rewound<R> = Chain<Cursor<Vec<u8>>, R>;
 
 /// Parses a header, once it is known to be short and flat: the parser bounds neither.
 pub(super) fn open<R: Read>(path: &Path, mut bytes: R) -> Result<Opened<R>> {
-    let (mut head, failed) = (Vec::new(), |cause| source::failure(path, cause));
+    let failed = |cause| source::failure(path, cause);
+    let mut head = Vec::new();
     bytes.by_ref().take(HEADER_BYTES as u64).read_to_end(&mut head).map_err(failed)?;
     let header = match head.get(6..) {
         Some(&[1, _, a, b, ref rest @ ..]) => rest.get(..u16::from_le_bytes([a, b]).into()),

@@ -1,6 +1,6 @@
 //! The zip in which OPUS gives out two line files, such as `News.en-id.en` and `News.en-id.id`.
 
-use crosslsa_core::{Corpus, Error, Monitor, Result, Source};
+use crosslsa_core::{Corpus, Error, Monitor, Reader, Result, Source};
 
 use super::{Format, Holds, lines};
 use crate::archive::Archive;
@@ -33,7 +33,7 @@ fn read(Source { path, .. }: Source, wanted: &[String], monitor: &Monitor) -> Re
             Error::in_file(&path, format!("there is no {language} text; the file has {first}, {second}"))
         })?;
         let (_, name) = members[index];
-        sides.push((lines::FORMAT.read)(archive.member(name)?, std::slice::from_ref(language), monitor)?);
+        sides.push(lines::FORMAT.read(archive.member(name)?, std::slice::from_ref(language), monitor)?);
     }
     sides
         .into_iter()

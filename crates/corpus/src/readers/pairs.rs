@@ -27,7 +27,9 @@ fn read(source: Source, languages: &[String], _: &Monitor) -> Result<Corpus> {
         return Err(Error::in_file(text.path(), cause));
     }
     let origin = source.path.display().to_string();
-    let (mut lines, width, separator) = (Lines::new(Text::new(source)), languages.len(), Finder::new("|||"));
+    let mut lines = Lines::new(Text::new(source));
+    let width = languages.len();
+    let separator = Finder::new("|||");
     let segments = stream(move || {
         let Some((number, line)) = lines.next_line()? else { return Ok(None) };
         let (mut texts, mut start) = (Vec::with_capacity(width), 0);

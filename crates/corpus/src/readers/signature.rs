@@ -5,7 +5,7 @@ use std::path::Path;
 use memchr::memmem;
 
 use crate::archive::ZIP;
-use crate::source;
+use crate::listing::extension_before_query;
 
 /// How many bytes are looked at.
 pub(super) const HEAD: u64 = 1 << 13;
@@ -36,7 +36,7 @@ pub(super) fn of_binary(head: &[u8]) -> Option<&'static str> {
 /// The format of a text whose name does not tell. A file called `.txt`, or by its language, is plain text.
 pub(super) fn of_text(head: &[u8], path: &Path) -> Option<&'static str> {
     let name = path.file_name().unwrap_or_default().to_string_lossy();
-    let extension = source::extension(name.split('?').next().unwrap_or_default().as_ref());
+    let extension = extension_before_query(&name);
     if extension == "txt" {
         return None;
     }

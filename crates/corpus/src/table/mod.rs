@@ -37,8 +37,8 @@ impl Record {
     }
 }
 
-/// Streams the rows under a header. The file is XLSX, or text whose cells tabs, commas or semicolons divide; a title above the
-/// header, blank rows, and the case and order of the columns make no difference.
+/// Streams the rows under a header. The file is XLSX, or text whose cells tabs, commas or semicolons divide;
+/// a title above the header, blank rows, and the case and order of the columns make no difference.
 ///
 /// ```no_run
 /// # use crosslsa_corpus::Records;

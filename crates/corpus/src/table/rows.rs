@@ -28,7 +28,9 @@ pub(crate) struct Rows {
 
 impl Rows {
     pub(super) fn new(mut ahead: VecDeque<(u64, String)>, lines: Input, layout: Layout) -> Self {
-        ahead.drain(..usize::from(!layout.header.is_empty()));
+        if !layout.header.is_empty() {
+            ahead.pop_front();
+        }
         Self { ahead, lines, text: String::new(), splitter: Splitter::new(layout.delimiter), layout }
     }
 
@@ -85,8 +87,9 @@ impl Rows {
             self.text = text;
             return Ok(Some(number));
         }
-        let line = self.lines.next_line()?;
-        Ok(line.inspect(|&(_, text)| text.clone_into(&mut self.text)).map(|(number, _)| number))
+        let Some((number, text)) = self.lines.next_line()? else { return Ok(None) };
+        text.clone_into(&mut self.text);
+        Ok(Some(number))
     }
 
     /// Whether the line is a whole row in which every delimiter counts. Most TSV has no quoting, and its

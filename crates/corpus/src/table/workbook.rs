@@ -61,11 +61,12 @@ pub(super) fn sheets(source: Source) -> Result<Vec<Sheet>> {
     }
     let links = package::relationships(&mut archive, &main)?;
     let strings =
-        Arc::new(match links.iter().find(|link| link.kind == "sharedStrings" && archive.has(&link.target)) {
-            Some(link) => Strings::read(Xml::open(archive.member(&link.target)?, "sst", &silent)?)?,
+        Arc::new(match package::open_part(&mut archive, &links, "sharedStrings", "sst", &silent)? {
+            Some(xml) => Strings::read(xml)?,
             None => Strings::default(),
         });
-    let (mut workbook, mut sheets) = (Xml::open(archive.member(&main)?, "workbook", &silent)?, Vec::new());
+    let mut workbook = Xml::open(archive.member(&main)?, "workbook", &silent)?;
+    let mut sheets = Vec::new();
     let mut listed = 0;
     while workbook.next_element()? {
         if workbook.name() != "sheet" || workbook.attribute("state")?.is_some_and(|state| state != "visible")
@@ -74,10 +75,10 @@ pub(super) fn sheets(source: Source) -> Result<Vec<Sheet>> {
         }
         listed += 1;
         if listed > SHEETS {
-            return Err(Error::Limit(format!(
-                "{}: it passes the limit of {SHEETS} sheets",
-                archive.path().display()
-            )));
+            return Err(limits::exceeded_by(
+                archive.path(),
+                format!("it passes the limit of {SHEETS} sheets"),
+            ));
         }
         let id = workbook.local_attribute("id")?.unwrap_or_default();
         if let Some(link) = links.iter().find(|link| link.id == id && link.kind == "worksheet") {

@@ -13,13 +13,24 @@ pub fn relationships(links: &[(&str, &str)]) -> String {
     )
 }
 
+/// `Hidden` and `Heir` hide their text, and the others do not.
+const STYLES: &str = "<w:styles>
+    <w:style w:styleId='Heir'><w:basedOn w:val='Hidden'/></w:style>
+    <w:style w:styleId='Hidden'><w:rPr><w:vanish/></w:rPr></w:style>
+    <w:style w:styleId='Shown'><w:basedOn w:val='Hidden'/><w:rPr><w:vanish w:val='0'/></w:rPr></w:style>
+    <w:style w:styleId='Circle'><w:basedOn w:val='Circle'/></w:style></w:styles>";
+
 /// A Word file, in which `[text]` stands for a run.
 pub fn docx(body: &str) -> Vec<u8> {
     let body = body.replace('[', "<w:r><w:t>").replace(']', "</w:t></w:r>");
     zip(&[
         ("_rels/.rels", relationships(&[("officeDocument", "/word/document2.xml")]).as_bytes()),
         ("word/document2.xml", format!("<w:document><w:body>\n{body}</w:body></w:document>").as_bytes()),
-        ("word/_rels/document2.xml.rels", relationships(&[("footnotes", "notes.xml")]).as_bytes()),
+        (
+            "word/_rels/document2.xml.rels",
+            relationships(&[("footnotes", "notes.xml"), ("styles", "styles.xml")]).as_bytes(),
+        ),
+        ("word/styles.xml", STYLES.as_bytes()),
         (
             "word/notes.xml",
             b"<w:footnotes><w:footnote><w:p><w:r><w:t>Note.</w:t></w:r></w:p></w:footnote></w:footnotes>",
@@ -61,6 +72,32 @@ fn a_word_document_is_what_it_shows() {
     ] {
         assert_eq!(texts("en=a.docx", docx(body)), [format!("{shown}\n\nNote.")]);
     }
+}
+
+#[test]
+fn a_named_style_of_word_hides_text() {
+    let paragraph = |style, runs| format!("<w:p><w:pPr><w:pStyle w:val='{style}'/></w:pPr>{runs}</w:p>");
+    let run = |properties, text| format!("<w:r><w:rPr>{properties}</w:rPr><w:t>{text}</w:t></w:r>");
+    let body = [
+        paragraph("Heir", "[no]".to_owned()),
+        paragraph("Shown", run("<w:rStyle w:val='Hidden'/>", "no") + "[a]"),
+        paragraph("Hidden", run("<w:vanish w:val='0'/>", "b") + "[no]"),
+        paragraph("Circle", format!("<w:pict>{}</w:pict>[c]", paragraph("Hidden", "[no]".to_owned()))),
+        paragraph("Hidden", "[no]".to_owned()),
+    ];
+    assert_eq!(texts("en=a.docx", docx(&body.concat())), ["a\n\nb\n\nc\n\nNote."]);
+}
+
+#[test]
+fn a_named_style_of_an_open_document_hides_text() {
+    let styles = "<office:document-styles><style:style style:name='Hidden'>
+        <style:text-properties text:display='none'/></style:style><text:p>Footer</text:p></office:document-styles>";
+    let content = "<office:document-content><style:style style:name='P1' style:parent-style-name='Hidden'/>
+        <style:style style:name='P2' style:parent-style-name='Hidden'><style:text-properties text:display='true'/></style:style>
+        <text:p text:style-name='Hidden'>no</text:p><text:p text:style-name='P1'>no</text:p>
+        <text:p text:style-name='P2'>yes</text:p></office:document-content>";
+    let members = [("styles.xml", styles.as_bytes()), ("content.xml", content.as_bytes())];
+    assert_eq!(texts("en=a.odt", zip(&members)), ["yes"]);
 }
 
 #[test]

@@ -33,8 +33,12 @@ pub(super) fn read(mut lines: Lines, team: Option<&dyn Team>) -> Result<Part> {
     header.ensure_fits(&path, share)?;
 
     // The position of an array's value is known only by counting all before it.
-    let cut = (share != Share::ALL && !header.array).then(|| stretch::open(&lines, &header, share));
-    let batches = match cut.transpose().map_err(|cause| Error::io(&path, cause))?.flatten().zip(team) {
+    let stretch = if share == Share::ALL || header.array {
+        None
+    } else {
+        stretch::open(&lines, &header, share).map_err(|cause| Error::io(&path, cause))?
+    };
+    let batches = match stretch.zip(team) {
         None => header.read_all(lines, |batch| share.narrow(header.shape, batch))?,
         Some((stretch, team)) => {
             // Only a reading from the start can name the line of a fault.
@@ -53,10 +57,12 @@ pub(super) fn read_stored(mut lines: Lines) -> Result<Stored> {
     let (header, path) = (Header::read(&mut lines)?, lines.path().to_owned());
     header.ensure_fits(&path, Share::ALL)?;
     let mut batches = header.read_all(lines, |batch| batch)?;
-    match header.array.then(|| Stored::of_entries(header.shape, &mut batches)).flatten() {
-        Some(dense) => Ok(dense),
-        None => Ok(Stored::Sparse(entries::assemble(&path, header.shape, Share::ALL, batches)?.matrix)),
+    if header.array
+        && let Some(dense) = Stored::of_entries(header.shape, &mut batches)
+    {
+        return Ok(dense);
     }
+    Ok(Stored::Sparse(entries::assemble(&path, header.shape, Share::ALL, batches)?.matrix))
 }
 
 impl Header {

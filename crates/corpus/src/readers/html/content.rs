@@ -15,7 +15,7 @@ const SENTENCE: usize = 40;
 
 /// What a region holds, at any depth.
 #[derive(Clone, Copy, Default)]
-struct Holds {
+struct Contents {
     amount: Amount,
     main: bool,
     /// An `h1` or an article.
@@ -87,24 +87,24 @@ fn join(mut text: Vec<u8>, kept: Vec<Range<usize>>) -> String {
     String::from_utf8(text).unwrap_or_else(|invalid| String::from_utf8_lossy(invalid.as_bytes()).into_owned())
 }
 
-fn holds(page: &Page) -> Vec<Holds> {
-    let mut holds = vec![Holds::default(); page.regions.len()];
-    page.pieces.iter().for_each(|piece| holds[piece.region].amount += piece.amount);
+fn contents(page: &Page) -> Vec<Contents> {
+    let mut contents = vec![Contents::default(); page.regions.len()];
+    page.pieces.iter().for_each(|piece| contents[piece.region].amount += piece.amount);
     for (index, region) in page.regions.iter().enumerate().skip(1).rev() {
-        let own = holds[index];
-        let parent = &mut holds[region.parent];
+        let own = contents[index];
+        let parent = &mut contents[region.parent];
         parent.amount += own.amount;
         parent.main |= own.main || region.role == Role::Main;
         parent.heading |= own.heading || matches!(region.role, Role::Heading | Role::Article);
     }
-    holds
+    contents
 }
 
 fn within(page: &Page) -> Vec<Within> {
-    let holds = holds(page);
+    let contents = contents(page);
     let mut all = vec![Within::default(); page.regions.len()];
     for (index, region) in page.regions.iter().enumerate().skip(1) {
-        let (outer, Holds { amount, main, heading }) = (all[region.parent], holds[index]);
+        let (outer, Contents { amount, main, heading }) = (all[region.parent], contents[index]);
         let in_content = outer.main || outer.article;
         let claims_to_be_furniture = match region.role {
             Role::Navigation => true,
@@ -116,8 +116,8 @@ fn within(page: &Page) -> Vec<Within> {
             Role::List => !in_content && amount.linked > OUTWEIGHS * amount.unlinked,
             Role::Page | Role::Title | Role::Main | Role::Article | Role::Heading => false,
         };
-        let others = holds[0].amount.unlinked - amount.unlinked;
-        let has_most_prose = 2 * amount.prose > holds[0].amount.prose && amount.prose > others;
+        let others = contents[0].amount.unlinked - amount.unlinked;
+        let has_most_prose = 2 * amount.prose > contents[0].amount.prose && amount.prose > others;
         let wraps_content = main
             || has_most_prose
                 && (heading || region.role != Role::Footer && amount.prose > OUTWEIGHS * others);

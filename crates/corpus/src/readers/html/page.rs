@@ -153,7 +153,9 @@ impl Page {
             _ => {}
         }
         if self.open.len() < DEPTH || naive_next_state(tag).is_some() {
-            if let Some(role) = element.role.filter(|_| !context.is_hidden) {
+            if !context.is_hidden
+                && let Some(role) = element.role
+            {
                 self.end_piece();
                 self.regions.push(Region { role, parent: context.region, is_local: context.is_local });
                 context.region = self.regions.len() - 1;

@@ -44,9 +44,9 @@ struct Content {
 }
 
 /// The paragraphs of the document or part on whose root `xml` stands.
-fn gather(mut dialect: impl Dialect, mut xml: Xml) -> Result<String> {
+fn gather(dialect: &mut impl Dialect, mut xml: Xml) -> Result<String> {
     let mut content = Content::default();
-    walk(&mut dialect, &mut xml, false, &mut content)?;
+    walk(dialect, &mut xml, false, &mut content)?;
     Ok(content.paragraphs)
 }
 

@@ -18,6 +18,7 @@ pub(crate) const FORMAT: Format = Format {
 };
 
 const MANIFEST: &str = "META-INF/manifest.xml";
+const STYLES: &str = "styles.xml";
 
 fn read(source: Source, languages: &[String], monitor: &Monitor) -> Result<Corpus> {
     one_document(source, languages, |source| {
@@ -30,8 +31,13 @@ fn read(source: Source, languages: &[String], monitor: &Monitor) -> Result<Corpu
                 }
             }
         }
+        let mut dialect = OpenDocument::default();
+        if archive.has(STYLES) {
+            // It defines the named styles. Its own text is that of headers and footers.
+            gather(&mut dialect, Xml::open(archive.member(STYLES)?, "document-styles", monitor)?)?;
+        }
         let xml = Xml::open(archive.member("content.xml")?, "document-content", monitor)?;
-        Ok(prose::document(&gather(OpenDocument::default(), xml)?))
+        Ok(prose::document(&gather(&mut dialect, xml)?))
     })
 }
 
@@ -42,14 +48,33 @@ struct OpenDocument {
     hidden: HashSet<String>,
 }
 
+impl OpenDocument {
+    /// Notes whether the style last defined hides its text.
+    fn set_hidden(&mut self, is_hidden: bool) {
+        if is_hidden {
+            self.hidden.insert(self.style.clone());
+        } else {
+            self.hidden.remove(&self.style);
+        }
+    }
+}
+
 impl Dialect for OpenDocument {
     const HAS_BARE_TEXT: bool = true;
 
     fn role(&mut self, xml: &Xml) -> Result<Role> {
         let value = |name| xml.local_attribute(name).map(Option::unwrap_or_default);
         match xml.name() {
-            "style" => self.style = value("name")?,
-            "text-properties" if value("display")? == "none" => _ = self.hidden.insert(self.style.clone()),
+            "style" => {
+                self.style = value("name")?;
+                let parent = xml.local_attribute("parent-style-name")?;
+                self.set_hidden(parent.is_some_and(|parent| self.hidden.contains(&parent)));
+            }
+            "text-properties" => {
+                if let Some(display) = xml.local_attribute("display")? {
+                    self.set_hidden(display == "none");
+                }
+            }
             _ => {}
         }
         Ok(match xml.name() {

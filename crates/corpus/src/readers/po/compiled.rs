@@ -45,8 +45,8 @@ impl Compiled {
         let allowance = Allowance::new(&path, bytes.len() as u64);
         let mut file = Self { path, bytes, is_big_endian, encoding: UTF_8, left: [0..0, 0..0], allowance };
         let has_dependent = file.number(4)? & 0xffff > 0;
-        file.left =
-            [0..file.number(PLAIN[0])?, 0..if has_dependent { file.number(DEPENDENT[0])? } else { 0 }];
+        let dependent = if has_dependent { file.number(DEPENDENT[0])? } else { 0 };
+        file.left = [0..file.number(PLAIN[0])?, 0..dependent];
         Ok(file)
     }
 

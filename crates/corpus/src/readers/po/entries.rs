@@ -94,7 +94,7 @@ impl Entries {
                     .error(format!("the escaped bytes above this line are not {}", encoding.name())));
             }
             let is_next = !keyword.is_empty() && field <= Field::Source && entry.field >= Field::Source;
-            let finished = is_next.then(|| std::mem::take(entry));
+            let finished = if is_next { Some(std::mem::take(entry)) } else { None };
 
             if field == Field::None {
                 if let Some(flags) = line.strip_prefix("#,") {

@@ -11,9 +11,12 @@ const LONGEST: usize = 1000;
 pub(super) fn form(rule: &str, n: u64) -> Option<usize> {
     let rule: String = rule.split_whitespace().collect();
     let rest = rule.split(';').find_map(|part| part.strip_prefix("plural="))?;
+    if rest.len() > LONGEST {
+        return None;
+    }
     let mut parser = Parser { rest, n };
-    let value = if rest.len() <= LONGEST { parser.conditional()? } else { return None };
-    parser.rest.is_empty().then(|| value.try_into().ok())?
+    let value = parser.conditional()?;
+    if parser.rest.is_empty() { value.try_into().ok() } else { None }
 }
 
 /// Evaluates as it parses.
@@ -24,7 +27,9 @@ struct Parser<'a> {
 
 impl Parser<'_> {
     fn eat(&mut self, token: &str) -> bool {
-        self.rest.strip_prefix(token).map(|rest| self.rest = rest).is_some()
+        let Some(rest) = self.rest.strip_prefix(token) else { return false };
+        self.rest = rest;
+        true
     }
 
     fn conditional(&mut self) -> Option<u64> {

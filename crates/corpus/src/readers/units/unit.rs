@@ -2,10 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
-use crosslsa_core::{Code, Error, Result};
+use crosslsa_core::{Code, Result};
 
 use crate::inline::Coded;
-use crate::limits::TAGS;
+use crate::limits::{self, TAGS};
 
 /// The tags of two sides whose languages the file does not name.
 pub(crate) const SOURCE: &str = "source";
@@ -71,10 +71,8 @@ impl Tags {
     /// Adds `name`, even if it is known.
     pub fn push(&mut self, name: &str) -> Result<usize> {
         if self.names.len() == TAGS {
-            let file = self.path.display();
-            return Err(Error::Limit(format!(
-                "{file}: it passes the limit of {TAGS} languages, columns or keys"
-            )));
+            let cause = format!("it passes the limit of {TAGS} languages, columns or keys");
+            return Err(limits::exceeded_by(&self.path, cause));
         }
         self.names.push(name.to_owned());
         Ok(self.names.len() - 1)

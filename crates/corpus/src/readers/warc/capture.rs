@@ -8,7 +8,7 @@ use crosslsa_core::{Error, Monitor, Reader, Result, Segment, Source};
 use super::body;
 use super::records::Header;
 use crate::limits::RECORD_BYTES;
-use crate::omission::{NOT_TEXT, Omission};
+use crate::omission::{NOT_TEXT, Omission, Outcome};
 use crate::readers::{FORMATS, Holds, charset_parameter, html, plain_document, signature};
 use crate::{Text, foreign, source};
 
@@ -27,7 +27,8 @@ pub(super) struct Capture {
 impl Capture {
     /// The capture in a record. None if the record tells of the crawl, as a request or a log does.
     pub fn read(record: &Header, block: &mut dyn BufRead) -> io::Result<Option<Self>> {
-        let (url, kind) = (record.get("WARC-Target-URI").trim_matches(['<', '>']), record.get("WARC-Type"));
+        let url = record.get("WARC-Target-URI").trim_matches(['<', '>']);
+        let kind = record.get("WARC-Type");
         let is_page = ["http:", "https:", "ftp:", "file:"].iter().any(|scheme| url.starts_with(scheme));
         if !is_page || !["response", "resource", "conversion", "revisit"].contains(&kind) {
             return Ok(None);
@@ -78,7 +79,7 @@ impl Capture {
     }
 
     /// Its text, under its URL.
-    pub fn into_document(self) -> Result<Segment, Omission> {
+    pub fn into_document(self) -> Outcome {
         let Self { url, media_type, content, omission } = self;
         if let Some(omission) = omission {
             return Err(omission);
@@ -107,8 +108,8 @@ fn parse(url: &str, media_type: &str, content: Vec<u8>) -> Result<Option<Segment
     });
     // The reader of plain text names a foreign format.
     let is_plain = essence == "text/plain" || foreign::advice(head).is_some();
-    let (source, charset) =
-        (Source { path: url.into(), bytes: Box::new(Cursor::new(content)) }, charset_parameter(media_type));
+    let source = Source { path: url.into(), bytes: Box::new(Cursor::new(content)) };
+    let charset = charset_parameter(media_type);
     match format {
         Some(format) if format.name == "html" => html::document(source, charset).map(Some),
         Some(format) if format.holds == Holds::Text => {

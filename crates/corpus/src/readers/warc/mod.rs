@@ -12,8 +12,7 @@ use self::capture::Capture;
 use self::records::Records;
 use super::{Format, Holds, only_side};
 use crate::limits::Allowance;
-use crate::omission::{self, Omission};
-use crate::stream::stream;
+use crate::omission::{self, Omission, Outcome};
 
 pub(super) const FORMAT: Format = Format {
     name: "warc",
@@ -29,26 +28,18 @@ const BATCH_BYTES: usize = 16 << 20;
 
 fn read(source: Source, languages: &[String], monitor: &Monitor) -> Result<Corpus> {
     let side = only_side(&source, languages)?;
-    let (origin, monitor) = (side.1.clone(), monitor.clone());
-    let (mut pages, mut names, mut skipped) = (pages(source), Names::default(), Vec::new());
-    let next = move || {
-        for page in pages.by_ref() {
-            match page {
-                Ok(document) => return Ok(Some(names.tell_apart(document))),
-                Err(omission) => skipped.push(omission),
-            }
-        }
-        omission::report(&skipped, names.0.is_empty(), (&origin, "file"), &monitor).map(|()| None)
-    };
-    Ok(Corpus::new([side], stream(next)))
+    let mut names = Names::default();
+    let outcomes = pages(source).map(move |page| page.map(|document| names.tell_apart(document)));
+    Ok(omission::corpus(side, outcomes, Vec::new(), monitor))
 }
 
 /// Streams the pages, which are parsed on all cores. A fault of the archive itself is the last omission.
-pub(crate) fn pages(source: Source) -> impl Iterator<Item = Result<Segment, Omission>> + Send {
+pub(crate) fn pages(source: Source) -> impl Iterator<Item = Outcome> + Send {
     // Compressed pages in a compressed archive would multiply their ratios. A pipe has no size to go by.
     let size = source.path.metadata().ok().filter(|file| file.is_file()).map_or(u64::MAX, |file| file.len());
     let allowance = Allowance::new(&source.path, size);
-    let (mut records, mut is_over) = (Records::new(source), false);
+    let mut records = Records::new(source);
+    let mut is_over = false;
     let batches = std::iter::from_fn(move || {
         if is_over {
             return None;
