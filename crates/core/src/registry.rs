@@ -12,10 +12,10 @@ pub trait Kind: 'static {
     const NAME: &str;
 
     #[doc(hidden)]
-    fn shelf(registry: &Registry) -> &Vec<Component<Self>>;
+    fn components(registry: &Registry) -> &Vec<Component<Self>>;
 
     #[doc(hidden)]
-    fn shelf_mut(registry: &mut Registry) -> &mut Vec<Component<Self>>;
+    fn components_mut(registry: &mut Registry) -> &mut Vec<Component<Self>>;
 }
 
 macro_rules! kinds {
@@ -41,11 +41,11 @@ macro_rules! kinds {
         $(impl Kind for dyn $trait {
             const NAME: &str = stringify!($name);
 
-            fn shelf(registry: &Registry) -> &Vec<Component<Self>> {
+            fn components(registry: &Registry) -> &Vec<Component<Self>> {
                 &registry.$name
             }
 
-            fn shelf_mut(registry: &mut Registry) -> &mut Vec<Component<Self>> {
+            fn components_mut(registry: &mut Registry) -> &mut Vec<Component<Self>> {
                 &mut registry.$name
             }
         })*
@@ -71,13 +71,13 @@ impl Registry {
         if let Some(bad) = new.parameters.iter().find(|p| p.domain.parse(&p.default.to_string()).is_none()) {
             return refuse(format!("the default of `{}` is not {}", bad.name, bad.domain));
         }
-        T::shelf_mut(self).push(component);
+        T::components_mut(self).push(component);
         Ok(())
     }
 
     /// The components of one kind, in the order of registration.
     pub fn all<T: Kind + ?Sized>(&self) -> &[Component<T>] {
-        T::shelf(self)
+        T::components(self)
     }
 
     /// The component called `name`. The error lists the valid names.

@@ -1,7 +1,10 @@
 //! A corpus as counts of terms in documents.
 
+use std::cmp::Reverse;
+
 use crosslsa_core::{Corpus, Error, Language, Result, Sparse};
 use crosslsa_kernels::zeroed;
+use crosslsa_text::rows;
 use rayon::prelude::*;
 
 use crate::scan::{Batch, Ragged, ScannedSide, Tallied, number_documents};
@@ -34,28 +37,15 @@ pub struct CountedSide {
 }
 
 impl CountedSide {
-    /// The number of documents that hold each term.
-    fn document_frequencies(&self) -> Vec<u32> {
-        let mut frequencies = vec![0; self.vocabulary.len()];
-        self.counts.indices().iter().for_each(|&term| frequencies[term as usize] += 1);
-        frequencies
-    }
-
     /// This side with only the terms whose index `keep` accepts.
     pub fn filtered(&self, keep: impl Fn(usize) -> bool) -> Self {
         let mut next = 0..;
         let renumbering: Vec<Option<u32>> =
             (0..self.vocabulary.len()).map(|term| if keep(term) { next.next() } else { None }).collect();
-        let (mut offsets, mut indices, mut counts) = (vec![0], Vec::new(), Vec::new());
-        for row in self.counts.outer_iterator() {
-            for (term, count) in row.iter().filter_map(|(term, &count)| Some((renumbering[term]?, count))) {
-                indices.push(term);
-                counts.push(count);
-            }
-            offsets.push(indices.len());
-        }
         let vocabulary = self.vocabulary.filtered(|term| renumbering[term].is_some());
-        let counts = Sparse::new((self.counts.rows(), vocabulary.len()), offsets, indices, counts);
+        let renumbered = |(term, count): (u32, f32)| Some((renumbering[term as usize]?, count));
+        let kept = (0..self.counts.rows()).map(|row| rows::entries(&self.counts, row).filter_map(renumbered));
+        let counts = rows::stack(kept, vocabulary.len());
         Self { language: self.language.clone(), vocabulary, counts }
     }
 }
@@ -149,7 +139,7 @@ impl Pipeline {
         let mut counted = CountedSide { language: side.language, vocabulary: side.vocabulary, counts };
 
         let frequencies = |side: &CountedSide| {
-            self.in_all(Vec::from_iter(side.document_frequencies().into_iter().map(u64::from)))
+            self.in_all(Vec::from_iter(rows::document_frequencies(&side.counts).into_iter().map(u64::from)))
         };
         if self.min_df > 1 {
             let frequencies = frequencies(&counted);
@@ -157,12 +147,12 @@ impl Pipeline {
         }
         if self.min_df == 0 && counted.vocabulary.len() > TERMS {
             let frequencies = frequencies(&counted);
-            let least = *frequencies.clone().select_nth_unstable_by_key(TERMS - 1, |&count| !count).1;
+            let least = *frequencies.clone().select_nth_unstable_by_key(TERMS - 1, |&count| Reverse(count)).1;
             counted = counted.filtered(|term| frequencies[term] >= least);
         }
         let empty = counted.counts.outer_iterator().filter(|row| row.nnz() == 0).count();
-        let (tag, [empty, total]) =
-            (&counted.language.tag, self.in_all([empty as u64, documents.len() as u64]));
+        let [empty, total] = self.in_all([empty as u64, documents.len() as u64]);
+        let tag = &counted.language.tag;
         if counted.vocabulary.is_empty() {
             let cause = format!(
                 "the vocabulary is empty: no {tag} term is in {} of the {total} documents; lower min-df",

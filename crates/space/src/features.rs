@@ -50,7 +50,10 @@ pub fn find_language<'a>(tags: impl IntoIterator<Item = &'a str>, wanted: &str) 
     let tags: Vec<&str> = tags.into_iter().collect();
     let alike: Vec<usize> = (0..tags.len()).filter(|&index| same_language(tags[index], wanted)).collect();
     let exact = tags.iter().position(|tag| tag.eq_ignore_ascii_case(wanted));
-    exact.or((alike.len() == 1).then(|| alike[0])).ok_or_else(|| Error::unknown("language", wanted, &tags))
+    match (exact, &alike[..]) {
+        (Some(index), _) | (None, &[index]) => Ok(index),
+        _ => Err(Error::unknown("language", wanted, &tags)),
+    }
 }
 
 impl Features {

@@ -22,14 +22,14 @@ mod weigh;
 
 pub use count::{Counted, CountedSide};
 pub use crosslsa_svd::{Decomposition, Solver};
-pub use crosslsa_text::{EncodedSide, Vocabulary, tokenize};
+pub use crosslsa_text::{Vocabulary, tokenize};
 pub use features::{Features, SideFeatures, Weighted, find_language};
 pub use grid::{Grid, Point, Reduced};
-pub use model::{Dictionary, Entry, FORMAT_VERSION, Phrases, Wording, Words, container, is_model};
+pub use model::{Dictionary, Entry, Phrases, Wording, Words, container, is_model};
 pub use peers::Peers;
 pub use pipeline::{Pipeline, Settings};
 pub use scan::number_documents;
 pub use space::{Provenance, Space};
 pub use stop_words::StopWords;
 pub use terms::Terms;
-pub use weigh::{document_lengths, fit_terms, fit_weights, weigh};
+pub use weigh::{fit_weights, weigh};

@@ -5,7 +5,8 @@ use std::sync::Arc;
 
 use crosslsa_core::{Collection, Corpus, Instance, Result, Sparse, Team, Weighting};
 
-use crate::{Vocabulary, document_lengths, fit_terms};
+use crate::Vocabulary;
+use crate::weigh::{document_lengths, fit_terms};
 
 /// A column and the bits of a value, on their way to another process.
 type Entry = [u32; 2];

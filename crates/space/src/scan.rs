@@ -47,7 +47,7 @@ struct Tally {
 
 impl Tally {
     /// Adds one row's `terms` to `entries`.
-    fn keep(&mut self, terms: impl Iterator<Item = u32>, entries: &mut Vec<Tallied>) {
+    fn add_row(&mut self, terms: impl Iterator<Item = u32>, entries: &mut Vec<Tallied>) {
         let start = entries.len();
         terms.for_each(|term| {
             if term as usize >= self.places.len() {
@@ -137,7 +137,7 @@ impl Pipeline {
                     let (mut kept, mut first) = (Ragged::default(), 0);
                     for row in rows() {
                         let terms = (first..first + row.len()).flat_map(|text| tokens.of(text));
-                        tally.keep(terms.map(|term| interner.intern(term)), &mut kept.values);
+                        tally.add_row(terms.map(|term| interner.intern(term)), &mut kept.values);
                         kept.end_row();
                         first += row.len();
                     }

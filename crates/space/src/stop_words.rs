@@ -29,7 +29,9 @@ impl StopWords {
         let lists =
             || self.lists.iter().filter(|(own, _)| own.as_ref().is_none_or(|own| same_language(own, tag)));
         let mut stop_words: Vec<String> = lists().flat_map(|(_, words)| words.iter().cloned()).collect();
-        if let Some(catalogue) = self.catalogue.filter(|_| lists().all(|(own, _)| own.is_none())) {
+        if let Some(catalogue) = self.catalogue
+            && lists().all(|(own, _)| own.is_none())
+        {
             stop_words.extend(catalogue(tag).ok_or_else(|| {
                 Error::invalid(format!(
                     "there is no built-in stop word list for `{tag}`; give one as {tag}=FILE"

@@ -42,13 +42,13 @@ pub fn fit_weights(weighting: &Instance<dyn Weighting>, counts: &Sparse) -> Resu
 }
 
 /// The sum of each row of `counts`.
-pub fn document_lengths(counts: &Sparse) -> Vec<f64> {
+pub(crate) fn document_lengths(counts: &Sparse) -> Vec<f64> {
     let rows = Counts::from(counts.view()).rows();
     rows.map(|(_, counts)| counts.iter().copied().map(f64::from).sum()).collect()
 }
 
 /// As [`fit_weights`], for the `counts` of only some terms. `lengths` and `entries` are those of all.
-pub fn fit_terms(
+pub(crate) fn fit_terms(
     weighting: &Instance<dyn Weighting>,
     counts: &Sparse,
     lengths: &[f64],

@@ -3,6 +3,7 @@
 //! So the header is covered too, and any part can be read and trusted without reading the rest.
 
 use std::borrow::Cow;
+use std::cmp::Reverse;
 use std::collections::HashMap;
 use std::fmt::Display;
 use std::fs::File;
@@ -147,7 +148,7 @@ pub(super) fn bytes<T: Pod>(values: Cow<[T]>) -> Cow<[u8]> {
 /// Writes `header` and `tensors` to `path`: all of them, or nothing.
 pub fn write(path: &Path, kind: Kind, header: String, mut tensors: Vec<Tensor>) -> Result<()> {
     // The widest types come first, so that every tensor is aligned for programs that map the file.
-    tensors.sort_by_key(|tensor| !tensor.dtype.bitsize());
+    tensors.sort_by_key(|tensor| Reverse(tensor.dtype.bitsize()));
     output::write(path, |out| {
         let table = table(kind, header, &tensors).map_err(io::Error::other)?;
         let (mut checksums, mut hasher, mut filled) = (Vec::new(), crc32fast::Hasher::new(), 0);
@@ -165,7 +166,9 @@ pub fn write(path: &Path, kind: Kind, header: String, mut tensors: Vec<Tensor>) 
             }
             out.write_all(&piece)?;
         }
-        checksums.extend((filled > 0).then(|| hasher.finalize()));
+        if filled > 0 {
+            checksums.push(hasher.finalize());
+        }
         out.write_all(bytemuck::cast_slice(&checksums))
     })
 }

@@ -104,14 +104,13 @@ fn read_without_u(file: &Container, header: &str, registry: &Registry) -> Result
         Ok(SideFeatures { language, vocabulary, totals, collection, state })
     });
     let sides = sides.collect::<Result<_>>()?;
-    let space = Space {
+    Ok(Space {
         features: Features { tokenizer, weighting, sides },
         provenance: header.provenance,
         dictionary: dictionary.transpose()?,
         u: Dense::default(),
         values: file.vector("values")?,
-    };
-    Ok(space)
+    })
 }
 
 fn read_counted(file: &Container, name: &str) -> Result<Words> {

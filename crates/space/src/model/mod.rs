@@ -11,6 +11,5 @@ mod words;
 
 pub use container::is_model;
 pub use dictionary::Dictionary;
-pub use header::FORMAT_VERSION;
 pub use phrases::{Entry, Phrases, Wording};
 pub use words::Words;
