@@ -1,16 +1,14 @@
-//! DOCX, ODT, EPUB and XLSX give an error or their text, whatever their members hold.
+//! DOCX, ODT, EPUB, XLSX and OPUS give an error or their text, whatever their members hold.
 //!
 //! An input is the name and the content of each member in turn, with a line feed after each.
 #![no_main]
 
 use std::io::{Cursor, Write};
-use std::sync::LazyLock;
 
-use crosslsa::{Monitor, Reader, Registry, Source, Spec};
+use crosslsa::{Monitor, Reader, Spec};
+use crosslsa_fuzz::{ENGINE, source};
 use zip::ZipWriter;
 use zip::write::SimpleFileOptions;
-
-static REGISTRY: LazyLock<Registry> = LazyLock::new(crosslsa::registry);
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let mut archive = ZipWriter::new(Cursor::new(Vec::new()));
@@ -22,9 +20,12 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         }
     }
     let packed = archive.finish().unwrap().into_inner();
-    for name in ["docx", "odt", "epub", "xlsx"] {
-        let reader = REGISTRY.build::<dyn Reader>(&Spec::named(name)).unwrap();
-        let source = Source { path: "fuzz".into(), bytes: Box::new(Cursor::new(packed.clone())) };
+    // The reader of OPUS opens the file anew.
+    let file = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(&file, &packed).unwrap();
+    for name in ["docx", "odt", "epub", "xlsx", "opus"] {
+        let reader = ENGINE.registry.build::<dyn Reader>(&Spec::named(name)).unwrap();
+        let source = source(&file, &packed);
         if let Ok(corpus) = reader.read(source, &["en".to_owned()], &Monitor::default()) {
             corpus.map_while(Result::ok).for_each(|segment| assert_eq!(segment.texts.len(), 1));
         }

@@ -1,10 +1,8 @@
 //! Any bytes give an error, or a well-formed matrix of finite values.
 #![no_main]
 
-use std::io::Cursor;
-
-use crosslsa::Source;
 use crosslsa::files::matrix;
+use crosslsa_fuzz::source;
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     // An empty matrix of some millions of rows is valid, and only slow.
@@ -12,7 +10,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     if bytes.split(|byte| !byte.is_ascii_digit()).any(|digits| (7..=10).contains(&length(digits))) {
         return;
     }
-    let source = Source { path: "fuzz".into(), bytes: Box::new(Cursor::new(bytes.to_vec())) };
+    let source = source("fuzz", bytes);
     if let Ok(matrix) = matrix::read_from(source) {
         matrix.check_compressed_structure().unwrap();
         assert!(matrix.data().iter().all(|value| value.is_finite()));
