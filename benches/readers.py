@@ -19,7 +19,9 @@ import openpyxl
 import polib
 import scipy.io
 import scipy.sparse
+import srt
 import wn.lmf
+from markdown_it import MarkdownIt
 from translate.storage import tmx, xliff
 from warcio.archiveiterator import ArchiveIterator
 from warcio.warcwriter import WARCWriter
@@ -72,6 +74,15 @@ def web_archive(path: Path) -> int:
         return complete(["".join(Page(one.content_stream().read()).parts)] for one in ArchiveIterator(file))
 
 
+def markdown(path: Path) -> int:
+    blocks = MarkdownIt().parse(path.read_text(encoding="utf-8"))
+    return complete([["".join(token.content for block in blocks for token in block.children or [])]])
+
+
+def subtitles(path: Path) -> int:
+    return complete([["\n".join(cue.content for cue in srt.parse(path.read_text(encoding="utf-8")))]])
+
+
 def word(path: Path) -> int:
     return complete([["\n".join(paragraph.text for paragraph in docx.Document(str(path)).paragraphs)]])
 
@@ -115,6 +126,8 @@ PEERS: dict[str, tuple[str, Callable[[Path], int]]] = {
     ".zip": ("zipfile", opus),
     ".jsonl": ("json", json_lines),
     ".html": ("html.parser", lambda path: complete([["".join(Page(path.read_bytes()).parts)]])),
+    ".md": ("markdown-it-py", markdown),
+    ".srt": ("srt", subtitles),
     ".po": ("polib", lambda path: complete((one.msgid, one.msgstr) for one in polib.pofile(str(path)))),
     ".mo": ("gettext", compiled),
     ".xlsx": ("openpyxl", workbook),

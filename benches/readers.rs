@@ -21,7 +21,7 @@ const ENTRIES: usize = 500_000;
 const PEERS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/benches/readers.py");
 
 /// A file name, and the text before, for and after each pair. `$1` and `$2` are its sides, `$0` its number.
-const TEMPLATES: [[&str; 4]; 8] = [
+const TEMPLATES: [[&str; 4]; 10] = [
     ["c.txt", "", "$1\n", ""],
     ["c.pairs", "", "$1 ||| $2\n", ""],
     ["c.tsv", "qaa\tqab\n", "$1\t$2\n", ""],
@@ -36,6 +36,8 @@ const TEMPLATES: [[&str; 4]; 8] = [
         "</body></file></xliff>\n",
     ],
     ["c.html", "<!DOCTYPE html><body>\n", "<p id='p$0' class='text'>$1 <em>$2</em></p>\n", "</body>\n"],
+    ["c.md", "", "$1 *$2*\n\n", ""],
+    ["c.srt", "", "$0\n00:00:01,000 --> 00:00:02,000\n$1\n<i>$2</i>\n\n", ""],
 ];
 
 /// The files beside the templates. `readers.py` makes those after the first two.
@@ -73,7 +75,7 @@ fn read(engine: &Engine, path: &Path) -> Result<usize> {
     let (input, languages) = match &*files::source::extension(path) {
         "mtx" | "npz" | "npy" => return Ok(files::matrix::read(path)?.nnz()),
         "xml" | "tab" | "noun" => return Ok(engine.lexicon(&side)?.senses.len()),
-        "txt" | "html" | "docx" | "warc" => (Input::Side(side), Vec::new()),
+        "txt" | "html" | "md" | "srt" | "docx" | "warc" => (Input::Side(side), Vec::new()),
         _ => (Input::File(path.into()), LANGUAGES.map(Into::into).to_vec()),
     };
     let mut corpus = engine.open(&CorpusFiles { inputs: vec![input], languages, ..Default::default() })?;
