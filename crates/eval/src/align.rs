@@ -3,10 +3,10 @@
 //! Each side of a link is `DOCUMENT:1,2`, and the sources of a run are its documents. A side with no
 //! `DOCUMENT:` is in one that has no name.
 
-use crosslsa_core::{Component, Evaluator, Link, Metric, Result, Run, Scores};
+use crosslsa_core::{Component, Evaluator, Link, Result, Run, Scores};
 use foldhash::{HashMap, HashSet};
 
-use crate::nothing_usable;
+use crate::{metric, nothing_usable};
 
 pub(crate) fn component() -> Component<dyn Evaluator> {
     let summary = "Strict and lax F1, precision and recall of sentence beads";
@@ -65,7 +65,7 @@ impl Evaluator for Beads {
         {
             let f1 = 2.0 * precision * recall / (precision + recall).max(f64::MIN_POSITIVE);
             for (name, value) in [("f1", f1), ("precision", precision), ("recall", recall)] {
-                metrics.push(Metric { name: format!("{kind}_{name}"), at: None, value });
+                metrics.push(metric(format!("{kind}_{name}"), value));
             }
         }
         Ok(Scores { metrics, used: gold.len(), skipped })

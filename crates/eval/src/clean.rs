@@ -2,9 +2,9 @@
 
 use std::collections::HashMap;
 
-use crosslsa_core::{Component, Evaluator, Link, Metric, Result, Run, Scores};
+use crosslsa_core::{Component, Evaluator, Link, Result, Run, Scores};
 
-use crate::nothing_usable;
+use crate::{metric, nothing_usable};
 
 pub(crate) fn component() -> Component<dyn Evaluator> {
     let summary = "Accuracy, recall, specificity, precision and AUC of verdicts on rows";
@@ -26,9 +26,9 @@ impl Evaluator for Rows {
         for label in gold {
             let Some(verdict) = verdicts.get(&*label.source) else { continue };
             let is_good = label.target == "true";
-            let [is_good, is_kept] = [is_good, is_good == (verdict.target == label.target)].map(usize::from);
-            counts[is_good][is_kept] += 1;
-            scores[is_good].push(verdict.score);
+            let is_kept = if verdict.target == label.target { is_good } else { !is_good };
+            counts[usize::from(is_good)][usize::from(is_kept)] += 1;
+            scores[usize::from(is_good)].push(verdict.score);
         }
         let used = scores[0].len() + scores[1].len();
         let mut skipped = vec![("unknown segment".to_owned(), gold.len() - used)];
@@ -37,7 +37,7 @@ impl Evaluator for Rows {
             return Err(nothing_usable(&skipped));
         }
         let mut metrics = crate::identify::shares(counts);
-        metrics.extend(auc(scores).map(|value| Metric { name: "auc".to_owned(), at: None, value }));
+        metrics.extend(auc(scores).map(|value| metric("auc", value)));
         Ok(Scores { metrics, used, skipped })
     }
 }

@@ -4,6 +4,8 @@ use std::collections::HashSet;
 
 use crosslsa_core::{Component, Error, Evaluator, Link, Metric, Result, Run, Scores};
 
+use crate::metric;
+
 pub(crate) fn component() -> Component<dyn Evaluator> {
     let summary = "Accuracy, recall, specificity and precision of verdicts on pairs of texts";
     Component::<dyn Evaluator>::new("identify", summary, |_| Ok(Box::new(Verdicts)))
@@ -41,12 +43,7 @@ pub(crate) fn shares(counts: [[usize; 2]; 2]) -> Vec<Metric> {
         ("precision", found, found + false_alarms),
     ];
     let defined = shares.into_iter().filter(|&(_, _, total)| total > 0);
-    let metrics = defined.map(|(name, count, total)| Metric {
-        name: name.to_owned(),
-        at: None,
-        value: count as f64 / total as f64,
-    });
-    metrics.collect()
+    defined.map(|(name, count, total)| metric(name, count as f64 / total as f64)).collect()
 }
 
 #[cfg(test)]

@@ -10,7 +10,7 @@ mod ranking;
 mod search;
 mod words;
 
-use crosslsa_core::{Registry, Result};
+use crosslsa_core::{Metric, Registry, Result};
 
 pub use ranking::nothing_usable;
 
@@ -24,4 +24,9 @@ pub fn register(registry: &mut Registry) -> Result<()> {
     registry.register(concepts::component())?;
     registry.register(links::component())?;
     registry.register(search::component())
+}
+
+/// A metric of a whole run, and not of the first few answers to each source.
+fn metric(name: impl Into<String>, value: f64) -> Metric {
+    Metric { name: name.into(), at: None, value }
 }

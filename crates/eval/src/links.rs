@@ -3,10 +3,10 @@
 //! A gold link with a score of 1 is sure, and one with a lower score is possible: it is right to give it, and
 //! no error to leave it out. `f1` is 1 less the alignment error rate.
 
-use crosslsa_core::{Component, Evaluator, Link, Metric, Result, Run, Scores};
+use crosslsa_core::{Component, Evaluator, Link, Result, Run, Scores};
 use foldhash::HashSet;
 
-use crate::nothing_usable;
+use crate::{metric, nothing_usable};
 
 pub(crate) fn component() -> Component<dyn Evaluator> {
     let summary = "F1, precision and recall of word links, against sure and possible ones";
@@ -33,15 +33,11 @@ impl Evaluator for WordLinks {
         }
         let found = above(&run.links, f64::NEG_INFINITY);
         let [recalled, right] = [&sure, &possible].map(|gold| gold.intersection(&found).count());
-        let metric = |name: &str, part: usize, whole: usize| Metric {
-            name: name.to_owned(),
-            at: None,
-            value: part as f64 / whole.max(1) as f64,
-        };
+        let share = |part: usize, whole: usize| part as f64 / whole.max(1) as f64;
         let metrics = vec![
-            metric("f1", recalled + right, sure.len() + found.len()),
-            metric("precision", right, found.len()),
-            metric("recall", recalled, sure.len()),
+            metric("f1", share(recalled + right, sure.len() + found.len())),
+            metric("precision", share(right, found.len())),
+            metric("recall", share(recalled, sure.len())),
         ];
         Ok(Scores { metrics, used: possible.len(), skipped: Vec::new() })
     }

@@ -1,7 +1,8 @@
 //! The `pair` evaluator: accepted pairs against a complete list of the right ones.
 
-use crosslsa_core::{Component, Evaluator, Link, Metric, Result, Run, Scores};
+use crosslsa_core::{Component, Evaluator, Link, Result, Run, Scores};
 
+use crate::metric;
 use crate::ranking::Judge;
 
 const JUDGE: Judge = Judge {
@@ -26,13 +27,13 @@ impl Evaluator for Pairs {
     fn evaluate(&self, run: &Run, gold: &[Link]) -> Result<Scores> {
         let judged = JUDGE.judge(run, gold)?;
         let right: f64 = judged.queries.iter().map(|query| query.hit(1)).sum();
-        let (accepted, wanted) = (run.links.len() as f64, judged.queries.len() as f64);
-        let metrics = [
-            ("f1", 2.0 * right / (accepted + wanted)),
-            ("precision", right / accepted.max(1.0)),
-            ("recall", right / wanted),
-        ];
-        Ok(judged.scores(metrics.map(|(name, value)| Metric { name: name.to_owned(), at: None, value })))
+        let accepted = run.links.len() as f64;
+        let wanted = judged.queries.len() as f64;
+        Ok(judged.scores([
+            metric("f1", 2.0 * right / (accepted + wanted)),
+            metric("precision", right / accepted.max(1.0)),
+            metric("recall", right / wanted),
+        ]))
     }
 }
 

@@ -98,7 +98,8 @@ impl Judge {
 
 /// Each source of `gold`, in order of appearance, with the highest relevance given to each target.
 fn by_source(gold: &[Link]) -> Vec<(&String, HashMap<&String, f64>)> {
-    let (mut groups, mut places) = (Vec::new(), HashMap::default());
+    let mut groups = Vec::new();
+    let mut places = HashMap::default();
     for link in gold {
         let place = *places.entry(&link.source).or_insert_with(|| {
             groups.push((&link.source, HashMap::default()));

@@ -9,7 +9,9 @@ use foldhash::HashSet;
 /// shares of the categories, which is Fleiss' own formula where the numbers are equal. Items with fewer than
 /// two votes are left out. There is no kappa if none is left, or if all votes are in one category.
 pub fn fleiss_kappa(items: impl IntoIterator<Item = impl AsRef<[u32]>>) -> Option<f64> {
-    let (mut count, mut observed, mut shares) = (0.0, 0.0, Vec::new());
+    let mut count = 0.0;
+    let mut observed = 0.0;
+    let mut shares = Vec::new();
     for item in items {
         let votes = || item.as_ref().iter().copied().map(f64::from);
         let judges: f64 = votes().sum();
