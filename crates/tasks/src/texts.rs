@@ -1,11 +1,15 @@
 //! What pairing and search are given: documents in one language.
 
+use std::cmp::Reverse;
 use std::sync::Arc;
 
 use crosslsa_core::{Code, Corpus, Error, Monitor, Result, Segment};
 use crosslsa_text::language;
 
 use crate::stored::read_documents;
+
+/// The fewest lines that are taken for the prose of some texts, if they have so many.
+const PROSE_LINES: usize = 16;
 
 /// The documents or queries of one side, in memory.
 #[derive(Clone, Debug, PartialEq)]
@@ -66,7 +70,39 @@ impl Texts {
 
 /// Gives a notice if the `texts` of `origin` are clearly not in the language `tag`.
 pub(crate) fn doubt_language(origin: &str, tag: &str, texts: &[impl AsRef<str>], monitor: &Monitor) {
-    if let Some(found) = language::contradiction(tag, texts) {
-        monitor.notice(format!("{origin}: it is taken as {tag}, but its words look like {found}"));
+    if let Some(found) = other_language(tag, texts) {
+        report_language(origin, tag, &found, monitor);
+    }
+}
+
+/// What `texts` look like, if that is not the language `tag`. A sample may fall on tables and listings, which stay
+/// in English on a translated page, so the prose must agree: the longest quarter of the lines.
+fn other_language(tag: &str, texts: &[impl AsRef<str>]) -> Option<String> {
+    let found = language::contradiction(tag, texts)?;
+    let mut lines = Vec::from_iter(texts.iter().flat_map(|text| text.as_ref().lines()));
+    lines.retain(|line| line.contains(char::is_alphabetic));
+    lines.sort_by_key(|line| Reverse(line.len()));
+    lines.truncate(PROSE_LINES.max(lines.len() / 4));
+    language::contradiction(tag, &lines).and(Some(found))
+}
+
+/// Gives the notice that `origin`, which is said to be in the language `tag`, looks like `found`.
+pub(crate) fn report_language(origin: &str, tag: &str, found: &str, monitor: &Monitor) {
+    monitor.notice(format!("{origin}: it is taken as {tag}, but its words look like {found}"));
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_table_does_not_decide_the_language_of_its_page() {
+        let prose =
+            "Сильный дождь затопил реку, и жители города всю ночь укрепляли берег мешками с песком.\n"
+                .repeat(30);
+        let table = "the file of the user\nthe name of the table\nwhat this option does\n".repeat(40);
+        let page = [format!("{prose}{table}{prose}")];
+        assert_eq!(other_language("ru", &page), None);
+        assert!(other_language("ru", &[table]).is_some() && other_language("en", &[prose]).is_some());
     }
 }
