@@ -1,7 +1,7 @@
 //! `crosslsa clean` and `crosslsa eval clean`.
 
 use crosslsa::bench::synthetic::ZipfText;
-use crosslsa::demo;
+use crosslsa::{Engine, clean, demo};
 
 use crate::sandbox::{Row, Sandbox};
 
@@ -28,6 +28,15 @@ fn a_clean_corpus_loses_almost_nothing_and_a_shifted_one_nearly_all() {
     assert!(kept(&lay_out(&sides).rows(CLEAN)) > 0.98);
     sides[1].rotate_left(100);
     assert!(kept(&lay_out(&sides).rows(CLEAN)) < 0.05);
+}
+
+#[test]
+fn the_library_refuses_one_file_for_the_kept_and_the_rejected_rows() {
+    let sandbox = Sandbox::new();
+    let path = sandbox.path("rows.tsv");
+    let options = clean::Options { model: None, output: Some(&path), rejected: Some(&path) };
+    let error = Engine::default().clean(demo::sentences(), &options).unwrap_err().to_string();
+    assert!(error.contains("names the same file") && !path.exists(), "{error}");
 }
 
 #[test]

@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 use std::path::Path;
 
-use crosslsa_core::output::Outputs;
+use crosslsa_core::output::{Outputs, ensure_usable};
 use crosslsa_core::{Cell, Result, Segment, Table, row};
 use crosslsa_corpus::{CorpusFormat, Layout};
 
@@ -65,7 +65,10 @@ pub(super) fn write(
     languages: &[String],
     options: &Options,
 ) -> Result<Cleaning> {
-    for path in options.output.iter().chain(&options.rejected) {
+    let paths = Vec::from_iter(options.output.into_iter().chain(options.rejected));
+    // The two files are written at once, so each is in a set of its own, which cannot see that they are one.
+    ensure_usable(&paths, &[] as &[&Path])?;
+    for path in paths {
         CorpusFormat::of(path)?;
     }
     let mut rows = rows.peekable();
