@@ -174,7 +174,7 @@ fn odd_texts_give_a_sensible_result_or_a_clear_error() {
     sandbox.write("empty.txt", "\n").fails("align en=en.txt id=empty.txt", &["empty.txt", "no id text"]);
     sandbox.write("marks.txt", "... !").fails("align en=en.txt id=marks.txt", &["marks.txt", "no words"]);
     sandbox.fails("align en=en.txt", &["two languages"]);
-    sandbox.fails("align en=en.txt id=id.txt --min-score 50", &["between 0 and 1"]);
+    sandbox.fails("align en=en.txt id=id.txt --min-score 50", &["from 0 to 1"]);
     sandbox.fails("align en=en.txt id=id.txt -o en.txt", &["en.txt"]);
 
     let rows = sandbox.rows("align en-a=en.txt en-b=en.txt");

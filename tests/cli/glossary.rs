@@ -189,7 +189,7 @@ fn a_corpus_without_terms_is_named_as_such() {
     assert!(rows.is_empty() && notices.contains("no term occurs 999 times"));
     sandbox.write("copy", sandbox.read("en")).fails("glossary en=en id=copy", &["nothing is translated"]);
     sandbox.fails("glossary en=en", &["two languages"]);
-    sandbox.fails(&format!("glossary {SIDES} --min-score 2"), &["between 0 and 1"]);
+    sandbox.fails(&format!("glossary {SIDES} --min-score 2"), &["from 0 to 1"]);
 }
 
 #[test]

@@ -144,6 +144,14 @@ fn text_in_the_other_language_is_noticed() {
 }
 
 #[test]
+fn documents_whose_sample_has_no_word_are_searched() {
+    let sandbox = trained();
+    // Of 400 documents, every second one is read to tell their language.
+    sandbox.write("ruled", format!("{}Bank memberi pinjaman\n", "***\n".repeat(399)));
+    assert_eq!(sandbox.rows("search model id=ruled --query loan")[0]["target"], "400");
+}
+
+#[test]
 fn mistakes_are_named() {
     let sandbox = trained();
     sandbox.write("blank", "\n\n").write("qrels", "1 0 2 1\n2 0 three\n").write("three", "a\nb\nc\n");

@@ -34,7 +34,8 @@ pub fn ensure_aligned(
              tells whether the texts are translations at all"
         ))),
         Some(Parting::Shifted { rows, offset }) => {
-            let (start, behind) = (name(rows.start), if offset < 0 { target } else { source });
+            let start = name(rows.start);
+            let behind = if offset < 0 { target } else { source };
             let lost = format!("where the {behind} side seems to lack {} of the other's lines", offset.abs());
             if rows.len() * TOLERATED < ids.len() {
                 let end = name(rows.end - 1);
@@ -50,7 +51,8 @@ pub fn ensure_aligned(
 
 /// `corpus`, with a notice at its end for each side that is clearly not in the language of its tag.
 pub fn doubt_languages(mut corpus: Corpus, monitor: &Monitor) -> Corpus {
-    let (sides, monitor) = (corpus.sides(), monitor.clone());
+    let sides = corpus.sides();
+    let monitor = monitor.clone();
     let mut unjudged = sides.clone();
     let mut sample: Vec<Vec<String>> = Vec::new();
     let mut read = 0usize;

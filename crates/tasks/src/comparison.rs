@@ -1,12 +1,12 @@
 //! What a model knows of words: their normal forms, their translations and their language.
 
 use crosslsa_align::lexicon::{Glossary, Learnt};
-use crosslsa_core::{Link, Monitor, Result};
+use crosslsa_core::{Error, Link, Monitor, Result};
 use crosslsa_space::{Pipeline, Space};
 use crosslsa_text::{Analyzer, Vocabulary};
 use rayon::prelude::*;
 
-use crate::texts::doubt_language;
+use crate::texts::{doubt_language, report_language};
 
 /// Words in one call of a tokenizer.
 const BATCH: usize = 4096;
@@ -25,9 +25,7 @@ pub fn doubt_side(
 ) {
     let tag = |side: usize| &space.features.sides[side].language.tag;
     match likelier_language(space, side, words).map(tag) {
-        Some(other) => {
-            monitor.notice(format!("{origin}: it is taken as {}, but its words look like {other}", tag(side)))
-        }
+        Some(other) => report_language(origin, tag(side), other, monitor),
         None => doubt_language(origin, tag(side), texts, monitor),
     }
 }
@@ -36,23 +34,45 @@ pub fn doubt_side(
 fn likelier_language(space: &Space, side: usize, words: &Vocabulary) -> Option<usize> {
     let sides = &space.dictionary.as_ref()?.sides;
     let known = |side: usize| {
-        let sample = words.iter().step_by(words.len().div_ceil(SAMPLE));
+        let sample = words.iter().step_by(words.len().div_ceil(SAMPLE).max(1));
         sample.filter(|word| sides[side].vocabulary.index(word).is_some()).count()
     };
     let least = 2 * known(side) + 2;
     (0..sides.len()).find(|&other| other != side && known(other) > least)
 }
 
+/// The side of `model` whose language is `tag`.
+pub fn model_side(model: &Space, tag: &str) -> Result<usize> {
+    model.features.side(tag).map_err(|cause| Error::invalid(format!("the model: {cause}")))
+}
+
+/// The translations from the first of `tags` to the second, if there is a `model` or some pairs are `given`.
+pub fn known_translations<'a>(
+    model: Option<&'a Space>,
+    tags: [&str; 2],
+    given: &'a [[String; 2]],
+) -> Result<Option<Glossary<'a>>> {
+    let learnt = match model {
+        Some(space) => learnt(space, [model_side(space, tags[0])?, model_side(space, tags[1])?]),
+        None if given.is_empty() => return Ok(None),
+        None => None,
+    };
+    Ok(Some(Glossary::new(learnt, given.iter().map(|[source, target]| (&**source, &**target)).collect())))
+}
+
 /// The translations from the first of `sides` to the second, and back. The `given` pairs run the first way.
 pub fn glossaries<'a>(space: &'a Space, sides: [usize; 2], given: &'a [[String; 2]]) -> [Glossary<'a>; 2] {
     [(0, 1), (1, 0)].map(|(from, to)| {
-        let learnt = space.dictionary.as_deref().and_then(|dictionary| {
-            let table = dictionary.tables.get(&(sides[from], sides[to]))?;
-            let [source, target] = [from, to].map(|end| &dictionary.sides[sides[end]].vocabulary);
-            Some(Learnt { source, table, target })
-        });
-        Glossary::new(learnt, given.iter().map(|pair| (&*pair[from], &*pair[to])).collect())
+        let pairs = given.iter().map(|pair| (&*pair[from], &*pair[to]));
+        Glossary::new(learnt(space, [sides[from], sides[to]]), pairs.collect())
     })
+}
+
+fn learnt(space: &Space, [from, to]: [usize; 2]) -> Option<Learnt<'_>> {
+    let dictionary = space.dictionary.as_deref()?;
+    let table = dictionary.tables.get(&(from, to))?;
+    let [source, target] = [from, to].map(|side| &dictionary.sides[side].vocabulary);
+    Some(Learnt { source, table, target })
 }
 
 /// Each of `phrases` as its tokens with spaces between them, so that `Ice_cream` meets `ice cream`.

@@ -1,8 +1,7 @@
 //! Word and concept mapping, search, and finding parallel text with crosslsa.
 //!
 //! Each public module is all of a task: its options, its calls on [`Context`], its tables and its evaluation.
-//! They are built on the engines `text`, `align` and `index`. The private ones hold
-//! what several tasks share.
+//! They are built on the engines `text`, `align` and `index`. The private ones hold what several tasks share.
 
 pub mod align;
 pub mod clean;
@@ -18,6 +17,7 @@ pub mod words;
 
 mod aligned;
 mod chance;
+mod checks;
 mod comparison;
 mod context;
 mod mine;

@@ -9,7 +9,6 @@ mod units;
 use std::ops::Range;
 
 pub use crosslsa_align::beads::{Aligner, Bead, Parameters};
-use crosslsa_align::lexicon::Glossary;
 use crosslsa_core::{Corpus, Error, Link, Result, Segment, Table, row};
 use crosslsa_space::{Pipeline, Space};
 use crosslsa_text::Analyzer;
@@ -19,8 +18,9 @@ pub use self::evaluation::read_gold;
 pub use self::report::report;
 pub use self::run::{ensure_score, save};
 pub use self::split::Segments;
-pub(crate) use self::units::unit;
-use crate::comparison::{given_pairs, glossaries};
+pub(crate) use self::units::Units;
+use crate::checks::two_sides;
+use crate::comparison::{given_pairs, known_translations};
 
 /// A bead that is at least this probable is more likely right than wrong.
 pub const CONFIDENT: f32 = 0.5;
@@ -91,8 +91,13 @@ impl Alignment {
 
     /// The beads with two sides and at least `min_score`, each as a segment that names its document, with its score.
     pub fn units(&self, min_score: f32) -> impl Iterator<Item = (Segment, f32)> {
-        let kept = self.beads().filter(move |(_, bead)| bead.is_pair() && bead.probability >= min_score);
-        kept.zip(1usize..).map(|((document, bead), number)| (unit(document, bead, number), bead.probability))
+        let kept = self.documents.iter().flat_map(move |document| {
+            let units = Units::new(document);
+            let beads =
+                document.beads.iter().filter(move |bead| bead.is_pair() && bead.probability >= min_score);
+            beads.map(move |bead| (units.of(bead), bead.probability))
+        });
+        kept.zip(1usize..).map(|((unit, score), number)| (Segment { id: number.to_string(), ..unit }, score))
     }
 
     /// What was found, in a sentence.
@@ -111,13 +116,11 @@ impl Alignment {
         }
         let [source, target] =
             [0, 1].map(|side| format!("{} of {} {}", alone[side], sentences[side], self.languages[side]));
-        match pairs {
-            0 => "no sentence has a counterpart; these do not seem to be translations".to_owned(),
-            1 => format!("1 bead, {doubtful} doubtful; {source} and {target} sentences have no counterpart"),
-            _ => format!(
-                "{pairs} beads, {doubtful} doubtful; {source} and {target} sentences have no counterpart"
-            ),
+        if pairs == 0 {
+            return "no sentence has a counterpart; these do not seem to be translations".to_owned();
         }
+        let noun = if pairs == 1 { "bead" } else { "beads" };
+        format!("{pairs} {noun}, {doubtful} doubtful; {source} and {target} sentences have no counterpart")
     }
 }
 
@@ -129,27 +132,11 @@ fn numbers(sentences: Range<usize>) -> String {
 /// Aligns each segment of `corpus`, a text and its translation, and learns from all of them together. `words`
 /// cuts text as the model's dictionary was cut.
 fn align(corpus: Corpus, words: &Pipeline, options: &Options) -> Result<Alignment> {
-    let sides = corpus.sides();
-    let Ok(languages) = <[String; 2]>::try_from(corpus.languages().to_vec()) else {
-        let languages = corpus.languages().join(", ");
-        return Err(Error::invalid(format!(
-            "sentences are aligned between two languages; choose them from: {languages}"
-        )));
-    };
+    let sides = two_sides(&corpus, "aligning")?;
+    let languages = sides.each_ref().map(|(tag, _)| tag.clone());
     let tags = languages.each_ref().map(String::as_str);
     let given = given_pairs(words, tags, options.dictionary)?;
-    let glossary = match options.model {
-        Some(space) => {
-            let side =
-                |tag| space.features.side(tag).map_err(|cause| Error::invalid(format!("the model: {cause}")));
-            let [forwards, _] = glossaries(space, [side(tags[0])?, side(tags[1])?], &given);
-            Some(forwards)
-        }
-        None if given.is_empty() => None,
-        None => {
-            Some(Glossary::new(None, given.iter().map(|[source, target]| (&**source, &**target)).collect()))
-        }
-    };
+    let glossary = known_translations(options.model, tags, &given)?;
 
     let split = |segment: Segment| {
         words.monitor.step("splitting", 0, None)?;

@@ -4,33 +4,48 @@ use crosslsa_core::{Code, CodeKind, Segment};
 
 use super::{Bead, Document};
 
-/// The two sides of `bead`, each on one line, with the codes that stood in them.
-pub(crate) fn unit(document: &Document, bead: &Bead, number: usize) -> Segment {
-    let whole = &document.segment;
-    let mut unit = Segment { id: number.to_string(), document: Some(whole.id.clone()), ..Segment::default() };
-    for (side, text) in whole.texts.iter().enumerate() {
-        let bytes = document.bytes(bead, side);
-        // A code between two sentences goes with the first if it closes something.
-        let is_inside = |code: &&Code| match code.kind {
-            CodeKind::End(_) => code.range.start > bytes.start && code.range.start <= bytes.end,
-            _ => {
-                bytes.contains(&code.range.start) || code.range.start == bytes.end && bytes.end == text.len()
-            }
-        };
-        let start = bytes.end - text[bytes.clone()].trim_start().len();
-        let end = start + text[start..bytes.end].trim_end().len();
-        let mut own = String::new();
-        let mut done = start;
-        for code in whole.codes.iter().filter(|code| code.side == side).filter(is_inside) {
-            let [from, to] = [code.range.start, code.range.end].map(|at| at.clamp(done, end));
-            own.push_str(&one_line(&text[done..from]));
-            unit.codes.push(Code { range: own.len()..own.len() + to - from, ..code.clone() });
-            own.push_str(&text[from..to]);
-            done = to;
-        }
-        unit.texts.push(own + &one_line(&text[done..end]));
+/// Makes units of the beads of one document.
+pub(crate) struct Units<'a> {
+    document: &'a Document,
+    /// Those of each side, in order.
+    codes: [Vec<&'a Code>; 2],
+}
+
+impl<'a> Units<'a> {
+    pub fn new(document: &'a Document) -> Self {
+        let codes =
+            [0, 1].map(|side| document.segment.codes.iter().filter(|code| code.side == side).collect());
+        Self { document, codes }
     }
-    unit
+
+    /// The two sides of `bead`, each on one line, with the codes that stood in them. It has no id yet.
+    pub fn of(&self, bead: &Bead) -> Segment {
+        let whole = &self.document.segment;
+        let mut unit = Segment { document: Some(whole.id.clone()), ..Segment::default() };
+        for (side, (text, codes)) in whole.texts.iter().zip(&self.codes).enumerate() {
+            let bytes = self.document.bytes(bead, side);
+            let first = codes.partition_point(|code| code.range.start < bytes.start);
+            let near = codes[first..].iter().copied().take_while(|code| code.range.start <= bytes.end);
+            // A code between two sentences goes with the first if it closes something.
+            let is_inside = |code: &&Code| match code.kind {
+                CodeKind::End(_) => code.range.start > bytes.start,
+                _ => code.range.start < bytes.end || bytes.end == text.len(),
+            };
+            let start = bytes.end - text[bytes.clone()].trim_start().len();
+            let end = start + text[start..bytes.end].trim_end().len();
+            let mut own = String::new();
+            let mut done = start;
+            for code in near.filter(is_inside) {
+                let [from, to] = [code.range.start, code.range.end].map(|at| at.clamp(done, end));
+                own.push_str(&one_line(&text[done..from]));
+                unit.codes.push(Code { range: own.len()..own.len() + to - from, ..code.clone() });
+                own.push_str(&text[from..to]);
+                done = to;
+            }
+            unit.texts.push(own + &one_line(&text[done..end]));
+        }
+        unit
+    }
 }
 
 /// `text` with each line end, and the space around it, as one space; or as none between two characters of a
@@ -69,7 +84,8 @@ mod tests {
         let document =
             Document { segment, sentences: [vec![0..11, 11..15], vec![0..10, 10..19]], beads: Vec::new() };
         let written = |at: usize| {
-            let unit = unit(&document, &Bead { sentences: [at..at + 1, at..at + 1], probability: 1.0 }, 1);
+            let unit =
+                Units::new(&document).of(&Bead { sentences: [at..at + 1, at..at + 1], probability: 1.0 });
             [0, 1].map(|side| unit.written(side).into_owned())
         };
         assert_eq!([written(0), written(1)], [["Go <b>home.</b>", "回家。"], ["_Now.", "现在。"]]);

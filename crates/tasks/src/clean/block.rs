@@ -4,14 +4,14 @@ use std::sync::Arc;
 
 use crosslsa_align::beads::{Aligner, Ratings};
 use crosslsa_align::lexicon::Glossary;
-use crosslsa_core::{Error, Monitor, Observer, Result, Segment};
+use crosslsa_core::{Monitor, Observer, Result, Segment};
 use crosslsa_space::{Pipeline, Space};
 use crosslsa_text::{Analyzer, on_both};
 use rayon::prelude::*;
 
 use super::details::{self, Located};
 use super::{Reason, Verdict, wording};
-use crate::comparison::glossaries;
+use crate::comparison::known_translations;
 use crate::texts::doubt_language;
 
 /// Fewer rows teach few words.
@@ -28,20 +28,11 @@ pub(super) struct Judge<'a> {
 
 impl<'a> Judge<'a> {
     pub fn new(sides: [(String, String); 2], words: &Pipeline, model: Option<&'a Space>) -> Result<Self> {
-        let glossary = |space: &'a Space| {
-            let side = |side: usize| {
-                space
-                    .features
-                    .side(&sides[side].0)
-                    .map_err(|cause| Error::invalid(format!("the model: {cause}")))
-            };
-            let [forwards, _] = glossaries(space, [side(0)?, side(1)?], &[]);
-            Result::Ok(forwards)
-        };
+        let tags = sides.each_ref().map(|(tag, _)| tag.as_str());
         Ok(Self {
             monitor: words.monitor.clone(),
-            analyzers: sides.each_ref().map(|(tag, _)| Analyzer::new(&words.tokenizer, tag)),
-            glossary: model.map(glossary).transpose()?,
+            analyzers: tags.map(|tag| Analyzer::new(&words.tokenizer, tag)),
+            glossary: known_translations(model, tags, &[])?,
             sides,
             is_first_block: true,
         })

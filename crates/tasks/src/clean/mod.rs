@@ -24,7 +24,7 @@ pub use self::evaluation::read_labels;
 pub use self::output::Cleaning;
 use self::stream::Stream;
 pub use self::verdict::{Reason, Tally, Verdict};
-use crate::{Context, train};
+use crate::Context;
 
 /// How to clean.
 #[derive(Clone, Copy, Debug, Default)]
@@ -52,10 +52,6 @@ impl Context<'_> {
         corpus: Corpus,
         model: Option<&'m Space>,
     ) -> Result<impl Iterator<Item = Result<(Segment, Verdict)>> + use<'m>> {
-        let words = match model {
-            Some(space) => self.word_pipeline(space)?,
-            None => self.pipeline(&train::classic())?,
-        };
-        Stream::new(corpus, &words, model)
+        Stream::new(corpus, &self.word_pipeline(model)?, model)
     }
 }

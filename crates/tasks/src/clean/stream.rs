@@ -3,13 +3,14 @@
 use std::collections::VecDeque;
 use std::hash::{BuildHasher, Hash, Hasher};
 
-use crosslsa_core::{Corpus, Error, Result, Segment};
+use crosslsa_core::{Corpus, Result, Segment};
 use crosslsa_space::{Pipeline, Space};
 use foldhash::HashMap;
 use foldhash::quality::FixedState;
 
 use super::block::Judge;
 use super::{Reason, Verdict};
+use crate::checks::two_sides;
 
 /// The weight of a block, which is about 100,000 sentence pairs. The last may be half as heavy again.
 const BLOCK: usize = 36 << 20;
@@ -36,12 +37,7 @@ pub(super) struct Stream<'a> {
 
 impl<'a> Stream<'a> {
     pub fn new(corpus: Corpus, words: &Pipeline, model: Option<&'a Space>) -> Result<Self> {
-        let Ok(sides) = <[_; 2]>::try_from(corpus.sides()) else {
-            let languages = corpus.languages().join(", ");
-            return Err(Error::invalid(format!(
-                "a corpus is cleaned in two languages; choose them from {languages} with the option `langs`"
-            )));
-        };
+        let sides = two_sides(&corpus, "cleaning")?;
         Ok(Self {
             corpus: corpus.fuse(),
             judge: Judge::new(sides, words, model)?,

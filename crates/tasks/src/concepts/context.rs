@@ -61,7 +61,8 @@ impl Vectors<'_> {
                 let terms: SparseView = matrix.slice_outer(features.rows(side));
                 let mut sums = Dense::zeros(shares.rows(), matrix.cols());
                 for (&share, (item, term)) in &shares {
-                    let (sum, row) = (sums.row_mut(item as usize), terms.outer_view(term as usize));
+                    let sum = sums.row_mut(item as usize);
+                    let row = terms.outer_view(term as usize);
                     row.iter().flat_map(|row| row.iter()).for_each(|(at, value)| sum[at] += share * value);
                 }
                 sums
@@ -72,7 +73,8 @@ impl Vectors<'_> {
 
 /// For each item, the share of each known term in its vector.
 fn shares(vectors: Vectors, items: Folding) -> Result<Vec<Vec<(u32, f32)>>> {
-    let (counts, lengths) = (vectors.features().count(items.side, items.texts)?, vectors.lengths(items.side));
+    let counts = vectors.features().count(items.side, items.texts)?;
+    let lengths = vectors.lengths(items.side);
     let sets: Vec<&[u32]> = Counts::from(counts.view()).rows().map(|(terms, _)| terms).collect();
     let item = |sets: &[&[u32]]| {
         let mut shares = Vec::new();
@@ -93,7 +95,8 @@ pub fn score(vectors: Vectors, items: [Folding; 2], lists: &mut [Vec<Hit>], moni
     let features = vectors.features();
     let shares = [shares(vectors, items[0])?, shares(vectors, items[1])?];
     let embed = |end: usize, chosen: &mut dyn Iterator<Item = usize>| {
-        let (side, chosen) = (items[end].side, chosen.map(|item| shares[end][item].iter().copied()));
+        let side = items[end].side;
+        let chosen = chosen.map(|item| shares[end][item].iter().copied());
         vectors.sum(side, rows::stack(chosen, features.sides[side].vocabulary.len()))
     };
     let total = lists.len();

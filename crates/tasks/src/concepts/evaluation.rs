@@ -73,18 +73,17 @@ impl Context<'_> {
         };
         let pairs: Vec<_> = gold.iter().map(|link| (&*link.source, &*link.target)).collect();
         let options = Options { top: evaluator.depth(), ..options.clone() };
-        let scores = self.compete(problem, &pairs, origin, &options, contest)?.into_iter().map(
-            |System { name, runs }| {
-                let mut scores = evaluator.evaluate(&runs[0], &gold)?;
-                for run in &runs[1..] {
-                    let more = evaluator.evaluate(run, &gold)?.metrics;
-                    scores.metrics.iter_mut().zip(more).for_each(|(sum, metric)| sum.value += metric.value);
-                }
-                scores.metrics.iter_mut().for_each(|sum| sum.value /= runs.len() as f64);
-                Ok((name, scores))
-            },
-        );
-        scores.collect::<Result<_>>().map(Accuracy)
+        let mut accuracy = Vec::new();
+        for System { name, runs } in self.systems(problem, &pairs, origin, &options, contest)? {
+            let mut scores = evaluator.evaluate(&runs[0], &gold)?;
+            for run in &runs[1..] {
+                let more = evaluator.evaluate(run, &gold)?.metrics;
+                scores.metrics.iter_mut().zip(more).for_each(|(sum, metric)| sum.value += metric.value);
+            }
+            scores.metrics.iter_mut().for_each(|sum| sum.value /= runs.len() as f64);
+            accuracy.push((name, scores));
+        }
+        Ok(Accuracy(accuracy))
     }
 
     /// Fleiss' kappa of the judges alone, and with each system as one more judge, who accepts the `top`
@@ -97,9 +96,10 @@ impl Context<'_> {
         contest: &Contest,
     ) -> Result<Agreement> {
         let pairs: Vec<_> = judgements.votes().map(|(source, target, _)| (source, target)).collect();
-        let systems = self.compete(problem, &pairs, "the judgements", options, contest)?;
+        let systems = self.systems(problem, &pairs, "the judgements", options, contest)?;
         let (sources, targets) = (ids(problem.source), ids(problem.target));
-        let (mut items, mut foreign) = (Vec::new(), Skipped::default());
+        let mut items = Vec::new();
+        let mut foreign = Skipped::default();
         for (source, target, votes) in judgements.votes() {
             match sources.contains(source) && targets.contains(target) {
                 true => items.push(Item { source, target, votes }),
@@ -125,7 +125,7 @@ impl Context<'_> {
     }
 
     /// Each system's answers for the sources of `pairs`, which come from `origin`.
-    fn compete(
+    fn systems(
         &self,
         problem: &Problem,
         pairs: &[(&str, &str)],
@@ -145,7 +145,7 @@ impl Context<'_> {
                 format!("none of the {} ids of {origin} is here", asked.len()),
             ));
         }
-        let words = self.word_pipeline(space)?;
+        let words = self.word_pipeline(Some(space))?;
         let mapper = Mapper::new(problem, &words, options)?;
         let run = |scorer: Scorer<'_>| {
             let outcomes = mapper.rank(&concepts, scorer, options)?;

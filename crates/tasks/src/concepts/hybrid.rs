@@ -6,12 +6,13 @@
 use crosslsa_core::{Monitor, Result};
 use crosslsa_index::ranking::{GLOSS, Predictor, WORDS};
 use crosslsa_kernels::Hit;
+use crosslsa_text::statistics::logistic;
 use rayon::prelude::*;
 
 use super::latent;
 use super::members::{Member, probability};
 use super::options::{HUBNESS, Weights};
-use super::parameters::{BY_DICTIONARY, BY_MODEL, SenseWeights, logistic, weigh};
+use super::parameters::{BY_DICTIONARY, BY_MODEL, SenseWeights, weigh};
 use super::parts_of_speech::{Parts, guess, part_of, prefix, stated, suffix};
 use super::texts::Texts;
 

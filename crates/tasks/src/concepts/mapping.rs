@@ -121,7 +121,8 @@ impl<'a> Mapping<'a> {
     /// The links as an evaluator takes them.
     pub fn run(&self) -> Run {
         let links = self.lines().filter_map(|(place, line)| {
-            let (source, (_, hit)) = (self.concepts[place].id.clone(), line.ok()?);
+            let (_, hit) = line.ok()?;
+            let source = self.concepts[place].id.clone();
             Some(Link { source, target: self.sense(hit).id.clone(), score: hit.score.into() })
         });
         Run {
@@ -148,13 +149,15 @@ impl<'a> Mapping<'a> {
         let senses: HashMap<&str, u32> = self.target.senses.iter().map(|sense| &*sense.id).zip(0..).collect();
         let mut accepted = HashMap::<&str, Vec<Hit>>::new();
         for (source, target, [no, yes]) in judgements.votes() {
-            let index = senses.get(target).filter(|_| ids.contains(source)).ok_or_else(|| {
-                Error::invalid(format!(
+            if !ids.contains(source) || !senses.contains_key(target) {
+                return Err(Error::invalid(format!(
                     "the review links `{source}` to `{target}`, and the lexicons lack one of them"
-                ))
-            })?;
-            let hit = Hit { index: *index, score: yes as f32 / (no + yes) as f32 };
-            accepted.entry(source).or_default().extend((yes > no).then_some(hit));
+                )));
+            }
+            let hits = accepted.entry(source).or_default();
+            if yes > no {
+                hits.push(Hit { index: senses[target], score: yes as f32 / (no + yes) as f32 });
+            }
         }
         for (concept, outcome) in self.concepts.iter().zip(&mut self.outcomes) {
             if let Some(mut hits) = accepted.remove(&*concept.id) {

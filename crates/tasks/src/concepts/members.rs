@@ -9,10 +9,11 @@ use std::array::from_fn;
 use crosslsa_align::lexicon::Glossary;
 use crosslsa_corpus::lexicon::{Lexicon, Relation, Sense};
 use crosslsa_text::Tally;
+use crosslsa_text::statistics::logistic;
 use rayon::prelude::*;
 
 use super::lemmas::{Lemmas, Use};
-use super::parameters::{PARTS, WORDS, logistic, weigh};
+use super::parameters::{PARTS, WORDS, weigh};
 use super::parts_of_speech::{Parts, guess, part_of, prefix, shares, suffix};
 use super::translations::{Learnt, Translation, translations};
 

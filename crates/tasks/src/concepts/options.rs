@@ -4,6 +4,7 @@ use std::str::FromStr;
 
 use crosslsa_core::{Error, Result};
 
+use crate::checks::{ensure_fraction, ensure_positive};
 use crate::named::named;
 
 /// The strength of [`Options::hubness`] at which the scores are calibrated.
@@ -51,15 +52,9 @@ impl Default for Options {
 
 impl Options {
     pub(super) fn check(&self) -> Result<()> {
-        if self.top == 0 {
-            return Err(Error::invalid("top must be 1 or more"));
-        }
-        for (name, value) in [("hubness", self.hubness), ("min-score", self.min_score.unwrap_or(0.0))] {
-            if !(0.0..=1.0).contains(&value) {
-                return Err(Error::invalid(format!("{name} must be from 0 to 1, not {value}")));
-            }
-        }
-        Ok(())
+        ensure_positive("top", self.top)?;
+        ensure_fraction("hubness", self.hubness)?;
+        ensure_fraction("min-score", self.min_score.unwrap_or(0.0))
     }
 
     /// The threshold in force. A cosine may be negative.

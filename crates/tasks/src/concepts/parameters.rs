@@ -157,8 +157,3 @@ pub const BY_MODEL: SenseWeights = SenseWeights {
 pub fn weigh<const N: usize>(terms: [(f32, f32); N]) -> f32 {
     terms.iter().map(|(weight, sign)| weight * sign).sum()
 }
-
-/// The probability that has these log-odds.
-pub fn logistic(log_odds: f32) -> f32 {
-    1.0 / (1.0 + (-log_odds).exp())
-}

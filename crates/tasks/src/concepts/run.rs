@@ -7,21 +7,25 @@ use crosslsa_corpus::{Side, Skipped};
 
 use super::mapper::{Mapper, Scorer};
 use super::problem::key;
-use super::{Lexicon, Mapping, Options, Problem, Sense, Unmapped};
+use super::{Lexicon, Mapping, Options, Problem, Unmapped};
 use crate::Context;
 
 /// The places of the senses of `lexicon` that `names` has the id or a word of, or all if there is no name.
 fn select(lexicon: &Lexicon, names: &[String]) -> Result<Vec<usize>> {
-    let all = 0..lexicon.senses.len();
     if names.is_empty() {
-        return Ok(all.collect());
+        return Ok((0..lexicon.senses.len()).collect());
     }
-    let (wanted, mut found): (HashSet<_>, _) = (names.iter().map(|name| key(name)).collect(), HashSet::new());
-    let mut is_named = |sense: &Sense| {
+    let wanted: HashSet<String> = names.iter().map(|name| key(name)).collect();
+    let mut found = HashSet::new();
+    let mut senses = Vec::new();
+    for (place, sense) in lexicon.senses.iter().enumerate() {
         let keys = sense.words.iter().chain([&sense.id]).map(|name| key(name));
-        keys.filter(|key| wanted.contains(key)).map(|key| found.insert(key)).count() > 0
-    };
-    let senses = all.filter(|&place| is_named(&lexicon.senses[place])).collect();
+        let named = Vec::from_iter(keys.filter(|key| wanted.contains(key)));
+        if !named.is_empty() {
+            senses.push(place);
+            found.extend(named);
+        }
+    }
     match names.iter().find(|name| !found.contains(&key(name))) {
         Some(name) => Err(Error::in_file(&lexicon.origin, format!("no concept has the id or word `{name}`"))),
         None => Ok(senses),
@@ -37,7 +41,8 @@ impl Context<'_> {
     /// Ranks senses of the target for each concept of the source.
     pub fn concepts<'a>(&self, problem: &Problem<'a>, options: &Options) -> Result<Mapping<'a>> {
         let scorer = Scorer::new(problem, options)?;
-        let (words, asked) = (self.word_pipeline(problem.space)?, select(problem.source, &options.only)?);
+        let words = self.word_pipeline(Some(problem.space))?;
+        let asked = select(problem.source, &options.only)?;
         let mapper = Mapper::new(problem, &words, options)?;
         let mut mapping = Mapping::new(problem, &asked, mapper.rank(&asked, scorer, options)?);
         if options.explain {

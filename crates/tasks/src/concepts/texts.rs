@@ -15,7 +15,8 @@ use super::wording::Wording;
 use crate::comparison::{doubt_side, normalize};
 
 /// The words of a gloss that are its opening, and the characters in which they are sought.
-const OPENING: (usize, usize) = (3, 40);
+const OPENING_WORDS: usize = 3;
+const OPENING_CHARACTERS: usize = 40;
 
 /// Senses in one language of a space. Each is a run of `texts`, one for each of `weights`.
 #[derive(Clone, Copy)]
@@ -126,11 +127,10 @@ impl<'a> Texts<'a> {
 
 /// The first words of each gloss of `lexicon`, by their places in `vocabulary`.
 fn openings(words: &Pipeline, lexicon: &Lexicon, vocabulary: &Vocabulary) -> Result<Postings<u32>> {
-    let (count, characters) = OPENING;
-    let starts = Vec::from_iter(lexicon.senses.iter().map(|sense| prefix(&sense.gloss, characters)));
+    let starts = Vec::from_iter(lexicon.senses.iter().map(|sense| prefix(&sense.gloss, OPENING_CHARACTERS)));
     let mut found = Vec::new();
     for (sense, start) in normalize(words, &lexicon.language, &starts)?.iter().enumerate() {
-        let known = start.split(' ').take(count).filter_map(|word| vocabulary.index(word));
+        let known = start.split(' ').take(OPENING_WORDS).filter_map(|word| vocabulary.index(word));
         found.extend(known.map(|word| (sense, word as u32)));
     }
     Ok(Postings::new(starts.len(), found.iter().copied()))

@@ -22,14 +22,14 @@ impl Context<'_> {
     ) -> Result<Lexicon> {
         let from = space.features.side(&source.language)?;
         let to = language.map_or(Ok(usize::from(from == 0)), |tag| space.features.side(tag))?;
-        let Some(side) = space.features.sides.get(to).filter(|_| to != from) else {
+        if to == from || to >= space.features.sides.len() {
             return Err(Error::invalid(format!(
                 "the words must be in another language than {}",
                 source.language
             )));
-        };
-        let language = language.unwrap_or(&side.language.tag);
-        let words = self.word_pipeline(space)?;
+        }
+        let language = language.unwrap_or(&space.features.sides[to].language.tag);
+        let words = self.word_pipeline(Some(space))?;
 
         let mut list = Vec::from_iter(dictionary.unwrap_or_default().iter().map(|link| &*link.target));
         let given: HashSet<String> = normalize(&words, language, &list)?.into_iter().collect();

@@ -35,9 +35,12 @@ pub fn find(
     min_count: usize,
     monitor: &Monitor,
 ) -> Result<Vec<Candidate>> {
-    let ([source, target], [from, to]) = (&linked.texts, grammars);
+    let [source, target] = &linked.texts;
+    let [from, to] = grammars;
     let candidate = |translator: &mut Translator, term: &Term| {
-        term.occurrences.spans().next().filter(|tokens| from.is_term(tokens.clone()))?;
+        if !from.is_term(term.occurrences.spans().next()?) {
+            return None;
+        }
         let translation = translator.translate(&term.occurrences).into_iter().next()?;
         let words = source.phrase(&term.occurrences);
         let is_copy = from.letters(words).eq(to.letters(translation.words(target)));

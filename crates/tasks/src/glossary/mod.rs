@@ -13,10 +13,9 @@ pub use crosslsa_corpus::{TermEntry as Entry, TermbaseFormat as Format};
 use self::candidates::Candidate;
 use self::grammar::Grammar;
 use crate::Context;
-use crate::align::ensure_score;
 use crate::aligned::doubt_languages;
+use crate::checks::{ensure_fraction, ensure_positive};
 use crate::stored::StoredCorpus;
-use crate::train::classic;
 use crate::words::{Concordance, Direction, Linked, on_one_line};
 
 /// An example is one sentence of a segment with more bytes than this.
@@ -83,14 +82,13 @@ impl Context<'_> {
         options: &Options,
         stop_words: impl Fn(&str) -> Vec<String>,
     ) -> Result<Glossary> {
-        ensure_score(options.min_score)?;
-        if options.min_count == 0 || options.top == Some(0) {
-            return Err(Error::invalid("min-count and top must be 1 or more"));
-        }
+        ensure_fraction("min-score", options.min_score)?;
+        ensure_positive("min-count", options.min_count)?;
+        ensure_positive("top", options.top.unwrap_or(usize::MAX))?;
         let direction = Direction::new(corpus.languages(), options.from.as_deref(), options.to.as_deref())?;
         let corpus =
             self.translated(doubt_languages(self.suggest_aligning(corpus), self.monitor), direction)?;
-        let linked = Linked::new(&corpus, &self.pipeline(&classic())?, direction)?;
+        let linked = Linked::new(&corpus, &self.word_pipeline(None)?, direction)?;
         let languages = linked.words.each_ref().map(|words| words.language.tag.clone());
 
         let grammar = |side: usize| {
@@ -104,7 +102,8 @@ impl Context<'_> {
             let count = options.min_count;
             self.monitor.notice(format!("no term occurs {count} times or more with a translation"));
         } else if candidates.len() < found {
-            let (doubtful, least) = (found - candidates.len(), options.min_score);
+            let doubtful = found - candidates.len();
+            let least = options.min_score;
             self.monitor
                 .notice(format!("{doubtful} of {found} terms are left out, with a score below {least}"));
         }
@@ -146,6 +145,13 @@ fn entry(candidate: &Candidate, linked: &Linked, concordance: &Concordance) -> O
     let example = concordance.example(sightings)?;
     let segment = example.segment;
     let [source_text, target_text] = [example.source, example.target].map(|text| on_one_line(&text));
-    let (score, count) = (candidate.score, candidate.count as u64);
-    Some(Entry { source, target, score, count, segment, source_text, target_text })
+    Some(Entry {
+        source,
+        target,
+        score: candidate.score,
+        count: candidate.count as u64,
+        segment,
+        source_text,
+        target_text,
+    })
 }

@@ -1,6 +1,7 @@
 //! How much of a term a phrase is, and how likely its translation is to be right.
 
 use crosslsa_align::phrases::{Term, Text, Translation};
+use crosslsa_text::statistics::logistic;
 
 /// The text is cut into this many parts, to see whether a term keeps to a few.
 const PARTS: usize = 64;
@@ -10,8 +11,7 @@ const LETTERS: f32 = 8.0;
 /// The probability that `translation` is right and whole. The weights are a logistic regression on the entries that
 /// `docs/glossary.md` describes.
 pub fn score(translation: &Translation) -> f32 {
-    let log_odds = -3.8 + 2.8 * translation.probability + 4.1 * translation.covered;
-    1.0 / (1.0 + (-log_odds).exp())
+    logistic(-3.8 + 2.8 * translation.probability + 4.1 * translation.covered)
 }
 
 /// A measure, for ranking only, of how much `term` of `text` is like a term of its subject.

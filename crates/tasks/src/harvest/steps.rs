@@ -9,6 +9,7 @@ use crosslsa_text::{Analyzer, language, on_both};
 
 use super::{Harvest, Options, Step, Unit, trim};
 use crate::clean::Verdict;
+use crate::comparison::model_side;
 use crate::pile::{self, Pile, Sorting};
 use crate::{Context, Texts, align, pair};
 
@@ -30,7 +31,9 @@ pub(super) fn run(
         return Err(Error::invalid(format!("the language {} is given twice", tags[0])));
     }
     if let Some(model) = options.model {
-        pair::ensure_languages(model, tags)?;
+        for tag in tags {
+            model_side(model, tag)?;
+        }
     }
     let words = context.pipeline(&Settings::default())?;
     let harvest = Harvest { languages: tags.map(str::to_owned), ..Harvest::default() };
@@ -169,8 +172,13 @@ impl Run<'_> {
             let mut both = Segment { id: place.to_string(), ..Segment::default() };
             for side in 0..2 {
                 let reason = |paragraph: usize| {
-                    let copy = copies.contains(&paragraph).then_some("untranslated");
-                    is_boilerplate[side][paragraph].then_some("boilerplate").or(copy)
+                    if is_boilerplate[side][paragraph] {
+                        Some("boilerplate")
+                    } else if copies.contains(&paragraph) {
+                        Some("untranslated")
+                    } else {
+                        None
+                    }
                 };
                 for occurrence in &pile.documents[pair[side]] {
                     match reason(occurrence.paragraph) {
@@ -196,17 +204,20 @@ impl Run<'_> {
         let alignment = self.context.align(self.corpus(texts), &options)?;
         let mut step = Step::new("align", "sentences", 0);
         let mut units = Vec::new();
-        for (document, bead) in alignment.beads() {
-            let sentences = bead.sentences[0].len() + bead.sentences[1].len();
-            if !bead.is_pair() {
-                step.discard(sentences, "with no counterpart");
-            } else if bead.probability < align::CONFIDENT {
-                step.discard(sentences, "in doubt");
-            } else if trim::joins_paragraphs(document, bead) {
-                step.discard(sentences, "across paragraphs");
-            } else {
-                step.kept += sentences;
-                units.push(align::unit(document, bead, units.len() + 1));
+        for document in &alignment.documents {
+            let own = align::Units::new(document);
+            for bead in &document.beads {
+                let sentences = bead.sentences[0].len() + bead.sentences[1].len();
+                if !bead.is_pair() {
+                    step.discard(sentences, "with no counterpart");
+                } else if bead.probability < align::CONFIDENT {
+                    step.discard(sentences, "in doubt");
+                } else if trim::joins_paragraphs(document, bead) {
+                    step.discard(sentences, "across paragraphs");
+                } else {
+                    step.kept += sentences;
+                    units.push(Segment { id: (units.len() + 1).to_string(), ..own.of(bead) });
+                }
             }
         }
         self.harvest.steps.push(step);

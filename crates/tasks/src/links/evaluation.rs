@@ -21,7 +21,8 @@ pub struct Gold {
 impl Gold {
     /// Reads the Pharaoh form, in which `1-2` is a sure link, and `1?2` or `1p2` a possible one.
     pub fn read(path: &Path) -> Result<Self> {
-        let (mut file, mut lines) = (Lines::open(path)?, Vec::new());
+        let mut file = Lines::open(path)?;
+        let mut lines = Vec::new();
         while let Some((number, line)) = file.next_line()? {
             let link = |text| {
                 let cause = || format!("`{text}` is not a link such as 0-1, or 0?1 for a possible one");
@@ -48,7 +49,8 @@ impl Gold {
             let tokens =
                 analyzer.tokens(&Vec::from_iter(linking.texts[side][..lines].iter().map(String::as_str)))?;
             for (line, links) in self.lines.iter().enumerate() {
-                let (count, tag) = (tokens.of(line).len(), &analyzer.language.tag);
+                let count = tokens.of(line).len();
+                let tag = &analyzer.language.tag;
                 if let Some(token) =
                     links.iter().map(|link| link.tokens[side]).find(|&at| at as usize >= count)
                 {

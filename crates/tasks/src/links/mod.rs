@@ -14,7 +14,7 @@ pub use self::evaluation::Gold;
 pub use self::output::{Format, Located};
 use crate::Context;
 use crate::aligned::ensure_aligned;
-use crate::train::classic;
+use crate::checks::two_sides;
 
 /// The tags of `source ||| target` lines whose languages are not named.
 pub const UNNAMED: [&str; 2] = ["source", "target"];
@@ -43,19 +43,10 @@ pub struct Linking {
 impl Context<'_> {
     /// Links the tokens of each segment of `corpus`, which has two languages. One with a blank side gets none.
     pub fn links(&self, corpus: Corpus, options: &Options) -> Result<Linking> {
-        let Ok(origins) = <[_; 2]>::try_from(corpus.sides()) else {
-            let tags = corpus.languages().join(", ");
-            let remedy = "give two sides, or choose two with the option `langs`";
-            return Err(Error::invalid(format!(
-                "links join two languages, and this corpus has {tags}; {remedy}"
-            )));
-        };
+        let origins = two_sides(&corpus, "linking")?;
         let tags = origins.each_ref().map(|(tag, _)| tag.as_str());
         let known = options.model.map(|model| known(model, tags)).transpose()?;
-        let words = match options.model {
-            Some(model) => self.word_pipeline(model)?.tokenizer,
-            None => self.pipeline(&classic())?.tokenizer,
-        };
+        let words = self.word_pipeline(options.model)?.tokenizer;
         let cutter = match options.pretokenized {
             true => self.registry.build::<dyn Tokenizer>(&Spec::named("whitespace"))?,
             false => words.clone(),
@@ -84,7 +75,8 @@ impl Context<'_> {
         let has_tokens = |index: &usize| sides.iter().all(|side| !side.segment(*index).is_empty());
         let mut bare = (0..ids.len()).filter(|index| !has_tokens(index));
         if let Some(first) = bare.next() {
-            let (count, first) = (1 + bare.count(), &ids[first]);
+            let count = 1 + bare.count();
+            let first = &ids[first];
             self.monitor.notice(format!(
                 "segments with no token on a side, and so no links: {count}, from `{first}`"
             ));

@@ -65,7 +65,8 @@ impl Linking {
 
     /// Writes a line for each segment.
     pub fn write_pharaoh(&self, out: &mut dyn Write) -> io::Result<()> {
-        let (mut line, mut digits) = (String::new(), itoa::Buffer::new());
+        let mut line = String::new();
+        let mut digits = itoa::Buffer::new();
         for links in &self.links {
             line.clear();
             for TokenLink { tokens: [source, target], .. } in links {

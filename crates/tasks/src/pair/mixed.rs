@@ -29,7 +29,8 @@ pub(super) fn sort(sides: &[Texts; 2], pipeline: &Pipeline) -> Result<Option<[Te
     }
     let [source, target] =
         sorted.each_ref().map(|side| format!("{} are in {}", side.ids.len(), side.language));
-    let (origin, count) = (&sides[0].origin, sides[0].ids.len());
+    let origin = &sides[0].origin;
+    let count = sides[0].ids.len();
     pipeline.monitor.notice(format!(
         "{origin}: of its {count} documents, {source} and {target}, not counting duplicates"
     ));

@@ -24,7 +24,6 @@ use self::accept::Verdict;
 pub(crate) use self::likely::likely_pairs;
 use self::prepare::prepare;
 use self::rounds::Rounds;
-pub(crate) use self::run::ensure_languages;
 pub use self::run::{Options, ensure_savable, save};
 use crate::Texts;
 use crate::mine::{self, Accepted};
@@ -79,17 +78,11 @@ fn find(input: [Texts; 2], are_sorted: bool, pipeline: &Pipeline, space: Option<
         }
         Some(space) => {
             let vectors = |side: usize| {
-                fold(
-                    space,
-                    languages[side],
-                    &Vec::from_iter(distinct[side].iter().map(|it| &it.text)),
-                    monitor,
-                )
+                let texts = Vec::from_iter(distinct[side].iter().map(|it| &it.text));
+                fold(space, languages[side], &texts, monitor)
             };
-            accepted(
-                Rounds { sides: &sides, guide: Some(Guide::new([vectors(0)?, vectors(1)?])), monitor }
-                    .run()?,
-            )
+            let guide = Some(Guide::new([vectors(0)?, vectors(1)?]));
+            accepted(Rounds { sides: &sides, guide, monitor }.run()?)
         }
         None => accepted(Rounds { sides: &sides, guide: None, monitor }.run()?),
     };

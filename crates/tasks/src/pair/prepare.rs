@@ -125,7 +125,8 @@ impl<'a> Side<'a> {
         let untranslated = format!("that are untranslated {other} text");
         for (skipped, reason) in [(empty, "without a word of their own"), (foreign, &untranslated)] {
             if let Some(&first) = skipped.first() {
-                let (count, id) = (skipped.len(), &ids[first]);
+                let count = skipped.len();
+                let id = &ids[first];
                 monitor.notice(format!(
                     "{origin}: skipped {count} of its documents {reason}, the first being {id}"
                 ));
@@ -166,10 +167,13 @@ fn untranslated(sides: [&EncodedSide; 2]) -> [Vec<bool>; 2] {
 
 /// The positions of each distinct text. Left apart, copies would be each other's closest rivals.
 fn copies(texts: &[String]) -> Vec<Vec<usize>> {
-    let (mut groups, mut known) = (Vec::<Vec<usize>>::new(), HashMap::default());
+    let mut groups: Vec<Vec<usize>> = Vec::new();
+    let mut known = HashMap::default();
     for (position, text) in texts.iter().enumerate() {
         let group = *known.entry(text.trim()).or_insert(groups.len());
-        groups.resize(groups.len().max(group + 1), Vec::new());
+        if group == groups.len() {
+            groups.push(Vec::new());
+        }
         groups[group].push(position);
     }
     groups

@@ -70,7 +70,8 @@ impl Rounds<'_> {
         });
 
         let stage = format!("pairing, round {}", round + 1);
-        let (mut candidates, mut done) = (Vec::new(), 0);
+        let mut candidates = Vec::new();
+        let mut done = 0;
         for (fold, features) in taught.collect::<Vec<_>>().iter().enumerate() {
             let scorer = Scorer::new(sides, index, features, lengths, self.guide.as_ref());
             for batch in Vec::from_iter((fold..sizes[0]).step_by(FOLDS)).chunks(BATCH) {

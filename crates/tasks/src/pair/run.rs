@@ -7,8 +7,8 @@ use crosslsa_corpus::{CorpusFormat, write_corpus};
 use crosslsa_space::{Settings, Space};
 
 use super::{Pair, Pairing, find, mixed};
-use crate::Context;
-use crate::Texts;
+use crate::comparison::model_side;
+use crate::{Context, Texts};
 
 /// How to pair.
 #[derive(Clone, Debug)]
@@ -32,7 +32,9 @@ impl Context<'_> {
         let pipeline =
             self.pipeline(&Settings { tokenizer: options.tokenizer.clone(), ..Settings::default() })?;
         if let Some(model) = options.model {
-            ensure_languages(model, source.languages().iter().chain(target.languages()).map(String::as_str))?;
+            for tag in source.languages().iter().chain(target.languages()) {
+                model_side(model, tag)?;
+            }
         }
         let (source, target) = rayon::join(|| Texts::read(source), || Texts::read(target));
         let sides = [source?, target?];
@@ -57,14 +59,6 @@ impl Context<'_> {
     }
 }
 
-/// Fails unless `model` has each of the languages `tags`.
-pub(crate) fn ensure_languages<'a>(model: &Space, tags: impl IntoIterator<Item = &'a str>) -> Result<()> {
-    for tag in tags {
-        model.features.side(tag).map_err(|cause| Error::invalid(format!("the model: {cause}")))?;
-    }
-    Ok(())
-}
-
 /// Fails unless pairs in these `languages`, saved to `path`, could be read back as a corpus.
 pub fn ensure_savable(path: &Path, [source, target]: [&str; 2]) -> Result<()> {
     CorpusFormat::of(path)?;
@@ -77,7 +71,7 @@ pub fn ensure_savable(path: &Path, [source, target]: [&str; 2]) -> Result<()> {
     Ok(())
 }
 
-/// Writes the paired texts as a corpus: TSV or TMX, by the extension of `path`.
+/// Writes the paired texts as a corpus: TMX, TSV or JSONL, by the extension of `path`.
 pub fn save(pairing: &Pairing, path: &Path) -> Result<()> {
     let languages = pairing.sides.each_ref().map(|side| side.language.as_str());
     ensure_savable(path, languages)?;

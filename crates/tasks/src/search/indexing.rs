@@ -68,7 +68,7 @@ impl Context<'_> {
     }
 
     fn empty_index<'a>(&self, space: Cow<'a, Space>) -> Result<Index<'a>> {
-        let tokenizer = self.word_pipeline(&space)?.tokenizer;
+        let tokenizer = self.word_pipeline(Some(&*space))?.tokenizer;
         Ok(Index::new(space, tokenizer, Parameters::default()))
     }
 
@@ -122,8 +122,11 @@ fn join<'a>(all: &mut Documents<'a>, new: &'a Texts, clash: Clash, monitor: &Mon
 
     let mut shift = 0;
     let taken = fresh.iter().find(|(.., place)| place.is_some());
-    if let Some(&(id, ..)) = taken.filter(|_| clash != Clash::Replace) {
-        let Some(step) = shift_past(all, &new.ids).filter(|_| clash == Clash::Renumber) else {
+    if clash != Clash::Replace
+        && let Some(&(id, ..)) = taken
+    {
+        let step = if clash == Clash::Renumber { shift_past(all, &new.ids) } else { None };
+        let Some(step) = step else {
             let cause = format!(
                 "the index has another {} document called `{id}`; give the option `replace` if this is its new \
                  text, or else rename it",

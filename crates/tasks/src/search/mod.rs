@@ -9,15 +9,15 @@ mod ranking;
 mod run;
 pub mod trec;
 
-use crosslsa_core::{Error, Monitor, Result};
+use crosslsa_core::{Monitor, Result};
 use crosslsa_index::hubness;
-pub use crosslsa_index::hubness::HUBNESS;
 pub use crosslsa_index::search::{Index, Passage};
 use crosslsa_kernels::Hit;
 
 pub use self::indexing::{Addition, Clash, describe};
 pub use self::ranking::{Found, Ranking};
 use crate::Texts;
+use crate::checks::ensure_positive;
 use crate::named::named;
 
 /// How many documents beyond those asked for the queries compete for.
@@ -57,9 +57,7 @@ impl Default for Options {
 
 impl Options {
     fn check(&self) -> Result<()> {
-        if self.top == 0 {
-            return Err(Error::invalid("top must be 1 or more"));
-        }
+        ensure_positive("top", self.top)?;
         hubness::check(self.hubness)
     }
 }

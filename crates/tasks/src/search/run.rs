@@ -7,8 +7,7 @@ use crosslsa_core::{Corpus, Error, Evaluator, Link, Result, Run, Scores, Spec};
 use crosslsa_space::{Space, find_language};
 
 use super::{Index, Options, Ranking, search, trec};
-use crate::Context;
-use crate::Texts;
+use crate::{Context, Texts};
 
 /// Less text than this uses so few terms that it pays to read only their vectors.
 const LITTLE_TEXT: usize = 1 << 16;

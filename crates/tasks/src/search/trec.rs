@@ -31,7 +31,8 @@ fn escape(id: &str) -> Cow<'_, str> {
 /// lowered by the least step, so that it sees the order that was given.
 pub fn write_run(out: &mut dyn Write, run: &Run, tag: &str) -> io::Result<()> {
     for links in run.links.chunk_by(|a, b| a.source == b.source) {
-        let (mut seen, mut score) = (HashSet::new(), f32::INFINITY);
+        let mut seen = HashSet::new();
+        let mut score = f32::INFINITY;
         for (rank, link) in (1..).zip(links.iter().filter(|link| seen.insert(&link.target))) {
             score = score.next_down().min(link.score as f32);
             writeln!(
@@ -58,7 +59,9 @@ pub struct Qrels {
 /// Reads `qid iteration docno relevance`, or `qid docno relevance` as BEIR has it, under a header or not.
 /// Where tabs divide the fields, an id may hold spaces. A negative relevance is read as 0.
 pub fn read_qrels(mut lines: Lines) -> Result<Qrels> {
-    let (mut links, mut headed, mut width) = (Vec::new(), false, None);
+    let mut links = Vec::new();
+    let mut headed = false;
+    let mut width = None;
     while let Some((_, line)) = lines.next_line()? {
         let fields = fields(line);
         let link = match fields[..] {

@@ -64,10 +64,10 @@ impl Context<'_> {
         Space::load(path.as_ref(), self.registry)
     }
 
-    /// A pipeline that cuts text into words as the dictionary of `space` was cut.
-    pub(crate) fn word_pipeline(&self, space: &Space) -> Result<Pipeline> {
+    /// A pipeline that cuts text into words, as the dictionary of `model` was cut if there is one.
+    pub(crate) fn word_pipeline(&self, model: Option<&Space>) -> Result<Pipeline> {
         let mut words = self.pipeline(&classic())?;
-        if let Some(dictionary) = &space.dictionary {
+        if let Some(dictionary) = model.and_then(|space| space.dictionary.as_ref()) {
             words.tokenizer = dictionary.tokenizer.clone();
         }
         Ok(words)

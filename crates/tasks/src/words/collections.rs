@@ -15,7 +15,8 @@ pub struct Collections {
 impl Collections {
     /// Reads all of `corpus`, and shuffles its documents by `seed`.
     pub fn draw(corpus: Corpus, seed: u64) -> Result<Self> {
-        let (sides, (_, mut documents)) = (corpus.sides(), read_documents(corpus)?);
+        let sides = corpus.sides();
+        let (_, mut documents) = read_documents(corpus)?;
         documents.shuffle(&mut seeded(seed));
         Ok(Self { sides, documents })
     }

@@ -25,7 +25,8 @@ struct Passages<'a> {
 
 impl<'a> Passages<'a> {
     fn new(Written { text, segments, side }: Written<'a>, longest: usize) -> Self {
-        let (encoded, mut passages) = (&text.side.encoded, Self::default());
+        let encoded = &text.side.encoded;
+        let mut passages = Self::default();
         for (segment, ends) in segments.iter().zip(encoded.offsets.windows(2)) {
             let whole = &segment.texts[side];
             let mut token = ends[0];
@@ -113,7 +114,8 @@ impl<'a> Concordance<'a> {
 
     /// The target passage that translates the source's `passage`: the one that has the middle of its links.
     fn mate(&self, passage: usize) -> Option<usize> {
-        let (text, tokens) = (&self.linked.texts[0], self.sides[0].tokens(passage));
+        let text = &self.linked.texts[0];
+        let tokens = self.sides[0].tokens(passage);
         let confident =
             text.partners[tokens.clone()].iter().filter(|partner| partner.probability >= CONFIDENT);
         let mut ends = Vec::from_iter(confident.map(|partner| partner.token as usize));

@@ -37,10 +37,13 @@ impl GoldDictionary {
         }
 
         let mut gold = Self::default();
-        let [mut wordless, mut phrases, mut rare] = [(); 3].map(|()| HashSet::default());
+        let mut wordless = HashSet::default();
+        let mut phrases = HashSet::default();
+        let mut rare = HashSet::default();
         for ((link, source), target) in dictionary.iter().zip(&sources).zip(targets) {
             let [source] = &source[..] else {
-                if source.is_empty() { &mut wordless } else { &mut phrases }.insert(&link.source);
+                let skipped = if source.is_empty() { &mut wordless } else { &mut phrases };
+                skipped.insert(&link.source);
                 continue;
             };
             let word = mapper.source.vocabulary.index(source);

@@ -3,7 +3,8 @@
 use crosslsa_core::{Corpus, Error, Link, Rank, Result, Scores, Spec, Table, row};
 use crosslsa_space::{Grid, Point, Settings, StopWords};
 
-use super::{Collections, EvalOptions, Mapper, Options};
+use super::collections::Collections;
+use super::{EvalOptions, Mapper, Options};
 use crate::Context;
 
 /// The paper's collections, in document pairs.

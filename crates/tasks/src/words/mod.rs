@@ -21,7 +21,6 @@ mod written;
 use crosslsa_core::{Error, Result};
 use crosslsa_space::find_language;
 
-pub use self::collections::Collections;
 pub(crate) use self::concordance::Concordance;
 pub use self::gold::GoldDictionary;
 pub use self::grid::{GridScores, Measurement, SIZES};

@@ -72,7 +72,8 @@ impl Linked {
 
     /// The row of `word` in `dictionary`, with the parts of a phrase joined, and their scores summed.
     fn word_entry(&self, translator: &mut Translator, word: u32, dictionary: &Sparse) -> Option<Entry> {
-        let (source, count) = (&self.texts[0], self.words[0].counts[word as usize]);
+        let source = &self.texts[0];
+        let count = self.words[0].counts[word as usize];
         if source.size(&[word]) > 1 {
             // One link says little of `alcohol-based`, which is a phrase in all but its spelling.
             let phrase = Occurrences::new(source.tokens_of(word), 1);

@@ -62,8 +62,9 @@ impl Mapper {
             }
             in_use(&terms)
         };
-        let gaps = Some(parts.len() - 1).filter(|&gaps| gaps <= MOST_HYPHENS);
-        in_use(terms).or_else(|| (0..1 << gaps?).find_map(with_hyphens))
+        let gaps = parts.len() - 1;
+        let spellings: usize = if gaps <= MOST_HYPHENS { 1 << gaps } else { 0 };
+        in_use(terms).or_else(|| (0..spellings).find_map(with_hyphens))
     }
 
     /// The complaint about `term`, which is all or a part of `label`, if the source lacks it.

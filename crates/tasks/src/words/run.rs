@@ -78,7 +78,9 @@ impl Context<'_> {
         let mapper = self.mapper(corpus, settings, options)?;
         let mut translations = mapper.translate(request, self.monitor)?;
         let linked = text.map(|text| Linked::new(&text, &self.pipeline(settings)?, direction)).transpose()?;
-        if let Some(linked) = linked.as_ref().or(mapper.linked()).filter(|_| options.examples > 0) {
+        if options.examples > 0
+            && let Some(linked) = linked.as_ref().or(mapper.linked())
+        {
             Concordance::new(linked, LONGEST).illustrate(&mut translations, options.examples)?;
         }
         Ok(translations)
@@ -100,20 +102,20 @@ impl Context<'_> {
         }
         let tags: Vec<_> = space.features.sides.iter().map(|side| &side.language.tag).collect();
         let direction = options.direction(&tags)?;
-        let lsa = || Mapper::lsa(space, direction);
+        let refusal = |method: Method| {
+            Error::invalid(format!("this model cannot answer by `{method}`; give the corpus"))
+        };
         let mapper = match options.method {
-            None => Ok(Mapper::stored(space, direction).unwrap_or_else(|| {
+            None => Mapper::stored(space, direction).unwrap_or_else(|| {
                 self.monitor
                     .notice("the model holds no dictionary for these languages, so the method is lsa");
-                lsa()
-            })),
-            Some(Method::Lsa) => Ok(lsa()),
-            Some(Method::Align) => Mapper::stored(space, direction).ok_or(Method::Align),
-            Some(method) => Err(method),
+                Mapper::lsa(space, direction)
+            }),
+            Some(Method::Lsa) => Mapper::lsa(space, direction),
+            Some(Method::Align) => Mapper::stored(space, direction).ok_or_else(|| refusal(Method::Align))?,
+            Some(method) => return Err(refusal(method)),
         };
-        mapper.map(|mapper| options.restrict(mapper)).map_err(|method| {
-            Error::invalid(format!("this model cannot answer by `{method}`; give the corpus"))
-        })
+        Ok(options.restrict(mapper))
     }
 
     /// Scores `mapper` against `dictionary`, whose entries are normalised as the corpus was.

@@ -6,6 +6,7 @@ use rayon::prelude::*;
 
 use super::Mapper;
 use super::mapper::Query;
+use crate::checks::{ensure_fraction, ensure_positive};
 
 /// Which translations are wanted.
 #[derive(Clone, Debug, PartialEq)]
@@ -68,7 +69,9 @@ impl Translations {
     /// which goes on with `segment source_text target_text`.
     pub fn table(&self) -> Table {
         let mut columns = vec!["source", "target", "rank", "score", "source_count", "target_count"];
-        columns.extend(["segment", "source_text", "target_text"].iter().filter(|_| self.with_examples));
+        if self.with_examples {
+            columns.extend(["segment", "source_text", "target_text"]);
+        }
         let mut rows = Vec::with_capacity(self.candidates.len());
         for c in &self.candidates {
             let mut cells = row![&c.source, &c.target, c.rank, c.score, c.source_count, c.target_count];
@@ -86,13 +89,8 @@ impl Translations {
 impl Request {
     /// Fails if no answer could meet the request. It is worth asking before a long fit.
     pub fn check(&self) -> Result<()> {
-        if self.top == 0 {
-            return Err(Error::invalid("top must be 1 or more"));
-        }
-        if !(0.0..=1.0).contains(&self.min_score) {
-            return Err(Error::invalid(format!("min-score must be from 0 to 1, not {}", self.min_score)));
-        }
-        Ok(())
+        ensure_positive("top", self.top)?;
+        ensure_fraction("min-score", self.min_score)
     }
 }
 
@@ -128,7 +126,8 @@ impl Mapper {
             translations.truncate(request.top);
         }
         if let unanswered @ 1.. = answers.iter().filter(|(_, entry)| entry.translations.is_empty()).count() {
-            let (total, floor) = (answers.len(), request.min_score);
+            let total = answers.len();
+            let floor = request.min_score;
             let bar = if floor > 0.0 { format!(" with a score of {floor} or more") } else { String::new() };
             monitor.notice(format!("{unanswered} of {total} words have no candidate{bar}"));
         }
