@@ -23,20 +23,19 @@ pub struct Accuracy {
 impl Accuracy {
     /// The status of factors of this accuracy, and the reason unless they pass.
     pub(crate) fn verdict(&self, tolerance: f64) -> (Status, Option<String>) {
-        let Self { error, residual, orthogonality, value_error, .. } = *self;
+        let Self { error, residual, orthogonality, value_error } = *self;
         // A sound solver's values are about as good as its vectors.
         let slack = (10.0 * error.max(tolerance)).clamp(1e-3, 0.5);
+        let missed = if error > 1.0 { Status::Wrong } else { Status::Inaccurate };
+        let off = residual.max(orthogonality).max(value_error);
         let (status, reason) = if orthogonality > tolerance.clamp(1e-3, 1e-2) {
             (Status::Wrong, format!("its vectors are not orthonormal: they are off by {orthogonality:.1e}"))
         } else if value_error > slack {
             (Status::Wrong, format!("its factors give singular values that are off by {value_error:.1e}"))
-        } else if tolerance == 0.0 && residual.max(orthogonality).max(value_error) > FULL_PRECISION {
-            let off = residual.max(orthogonality).max(value_error);
-            let status = if error > 1.0 { Status::Wrong } else { Status::Inaccurate };
-            (status, format!("its triplets are off by {off:.1e}, and full precision is {FULL_PRECISION:e}"))
+        } else if tolerance == 0.0 && off > FULL_PRECISION {
+            (missed, format!("its triplets are off by {off:.1e}, and full precision is {FULL_PRECISION:e}"))
         } else if tolerance > 0.0 && error > tolerance {
-            let status = if error > 1.0 { Status::Wrong } else { Status::Inaccurate };
-            (status, format!("its error is {error:.1e}, above the tolerance {tolerance:e}"))
+            (missed, format!("its error is {error:.1e}, above the tolerance {tolerance:e}"))
         } else {
             return (Status::Ok, None);
         };

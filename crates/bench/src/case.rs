@@ -173,7 +173,7 @@ impl Case {
 
     /// A text that two cases share exactly if they differ on no axis but the `ignored` ones.
     pub(crate) fn key(&self, ignored: &[Axis]) -> String {
-        format!("{:?}", Axis::ALL.map(|axis| self.value(axis).filter(|_| !ignored.contains(&axis))))
+        format!("{:?}", Axis::ALL.map(|axis| if ignored.contains(&axis) { None } else { self.value(axis) }))
     }
 
     /// The number of triplets that this case asks of a matrix.

@@ -61,6 +61,17 @@ pub(crate) fn gold_file(work: &Path, name: &str) -> PathBuf {
     work.join(format!("{name}.tsv"))
 }
 
+/// The `values` without their repeats, in their order.
+pub(crate) fn distinct<T: PartialEq>(values: impl Iterator<Item = T>) -> Vec<T> {
+    let mut kept = Vec::new();
+    for value in values {
+        if !kept.contains(&value) {
+            kept.push(value);
+        }
+    }
+    kept
+}
+
 impl Data {
     /// This data, checked, and with its paths as this process must spell them.
     pub fn located(mut self, directory: &Path) -> Result<Self> {
@@ -146,11 +157,7 @@ impl Data {
     pub fn paths(&self) -> Vec<PathBuf> {
         let arguments =
             self.corpus.iter().chain(&self.doc_ids).chain(&self.matrix).chain(self.files.values().flatten());
-        CorpusFiles {
-            inputs: arguments.filter_map(|text| text.parse().ok()).collect(),
-            ..CorpusFiles::default()
-        }
-        .paths()
+        arguments.filter_map(|text| Some(text.parse::<Input>().ok()?.path().to_owned())).collect()
     }
 
     /// Why it cannot be used on this machine, if it cannot.
@@ -166,7 +173,8 @@ impl Data {
         match self.text {
             Some(_) => LANGUAGES.map(str::to_owned).into(),
             None if !self.langs.is_empty() => self.langs.clone(),
-            None => self.corpus.iter().filter_map(|side| Some(side.parse::<Side>().ok()?.language)).collect(),
+            // Each of several corpora names the same languages.
+            None => distinct(self.corpus.iter().filter_map(|side| Some(side.parse::<Side>().ok()?.language))),
         }
     }
 
@@ -203,7 +211,9 @@ impl Data {
         if self.is_text() {
             let CorpusFiles { doc_ids, languages, .. } = self.corpus(work);
             let mut words = if self.is_written() { sides("corpus.txt") } else { self.corpus.clone() };
-            words.extend((!languages.is_empty()).then(|| format!("--langs={}", languages.join(","))));
+            if !languages.is_empty() {
+                words.push(format!("--langs={}", languages.join(",")));
+            }
             add("sides", words.clone());
             add("rows", words.clone());
             words.extend(doc_ids.map(|path| format!("--doc-ids={}", path.display())));
@@ -223,5 +233,17 @@ impl Data {
         }
         arguments.extend(self.files.clone());
         arguments
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn several_corpora_are_written_as_one_side_for_each_language() {
+        let corpus = ["en=a.en", "id=a.id", "en=b.en", "id=b.id"].map(str::to_owned).into();
+        let sides = Data { corpus, first: Some(1), ..Data::default() }.sides(Path::new("work"), "corpus.txt");
+        assert_eq!(Vec::from_iter(sides.iter().map(|side| side.language.as_str())), ["en", "id"]);
     }
 }

@@ -140,7 +140,7 @@ impl Record {
 
     /// The median time, if the case counts.
     pub(crate) fn time(&self) -> Option<f64> {
-        self.seconds.filter(|_| self.status == Status::Ok)
+        if self.status == Status::Ok { self.seconds } else { None }
     }
 
     pub(crate) fn error(&self) -> Option<f64> {

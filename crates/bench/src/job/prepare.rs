@@ -10,6 +10,7 @@ use super::Job;
 use super::exchange::write_matrix;
 use super::generated::stage_lines;
 use super::matrix::Matrix;
+use crate::data::distinct;
 use crate::{Case, Grid, Host, Stage};
 
 impl Job {
@@ -29,9 +30,12 @@ impl Job {
     }
 
     fn first_documents(&self, host: Host) -> Result<Vec<Segment>> {
-        let (mut numbers, mut kept, first) = (HashMap::new(), Vec::new(), self.data.first.unwrap_or(0));
+        let first = self.data.first.unwrap_or(0);
+        let mut numbers = HashMap::new();
+        let mut kept = Vec::new();
         for segment in self.data.original().open(host.registry, host.monitor)? {
-            let (segment, next) = (segment?, numbers.len());
+            let segment = segment?;
+            let next = numbers.len();
             if *numbers.entry(segment.document_id().to_owned()).or_insert(next) < first {
                 kept.push(segment);
             }
@@ -73,11 +77,15 @@ impl Job {
         }
         let unreduced = self.case.stage == Stage::Svd;
         let mut settings = self.settings(host)?;
-        // The backend of the `svd` stage may be an outside solver, and has no part in its matrix.
-        settings.svd.take_if(|_| unreduced);
+        let mut ranks = distinct(cases.iter().filter_map(|case| case.rank));
+        if unreduced {
+            // The backend of the `svd` stage may be an outside solver. Neither it nor the rank shapes the matrix.
+            settings.svd = None;
+            ranks.clear();
+        }
         let grid = Grid {
             weightings: distinct(cases.iter().filter_map(|case| case.weighting.clone())),
-            ranks: distinct(cases.iter().filter_map(|case| case.rank).filter(|_| !unreduced)),
+            ranks,
             unreduced,
             ..Grid::at(settings)
         };
@@ -97,13 +105,4 @@ impl Job {
             },
         )
     }
-}
-
-fn distinct<T: PartialEq>(values: impl Iterator<Item = T>) -> Vec<T> {
-    values.fold(Vec::new(), |mut kept, value| {
-        if !kept.contains(&value) {
-            kept.push(value);
-        }
-        kept
-    })
 }

@@ -24,7 +24,8 @@ impl Accuracy {
         values: &[f64],
         v: &Dense<f64>,
     ) -> Self {
-        let (rank, scale) = (values.len(), 1.0 / truth[0]);
+        let rank = values.len();
+        let scale = 1.0 / truth[0];
         let mut order: Vec<usize> = (0..rank).collect();
         order.sort_by(|&a, &b| values[b].total_cmp(&values[a]));
         let values: Vec<f64> = values.iter().map(|value| value * scale).collect();

@@ -205,7 +205,8 @@ impl Plan {
 
     /// `case` with the defaults spelled out, so that results say what ran. A command keeps its own.
     fn completed(&self, mut case: Case) -> Result<Case> {
-        let (defaults, is_text) = (Settings::default(), self.data[&case.data].is_text());
+        let defaults = Settings::default();
+        let is_text = self.data[&case.data].is_text();
         if !is_text && !matches!(case.stage, Stage::Svd | Stage::Command) {
             return Err(Error::invalid(format!(
                 "the {} stage needs text, and `{}` is a matrix",
@@ -223,8 +224,9 @@ impl Plan {
         }
         if is_text {
             case.tokenizer.get_or_insert(defaults.tokenizer);
-            case.weighting =
-                case.weighting.or(case.stage.depends_on(Axis::Weighting).then_some(defaults.weighting));
+            if case.stage.depends_on(Axis::Weighting) {
+                case.weighting.get_or_insert(defaults.weighting);
+            }
         } else {
             case = Case { tokenizer: None, stopwords: None, min_df: None, weighting: None, ..case };
         }

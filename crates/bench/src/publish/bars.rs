@@ -24,7 +24,7 @@ fn charts(results: &Results, facets: Vec<Facet>, measure: impl Fn(&Record) -> Op
     let style = results.styles();
     let mut charts = Charts::new();
     for Facet { title, records } in facets {
-        let counted = |record: &Record| measure(record).filter(|_| record.status == Status::Ok);
+        let counted = |record: &Record| if record.status == Status::Ok { measure(record) } else { None };
         let mut entries = Vec::from_iter(records.iter().map(|&record| (record, counted(record))));
         if entries.iter().all(|(_, measure)| measure.is_none()) {
             continue;

@@ -14,7 +14,7 @@ fn counted(results: &Results) -> impl Iterator<Item = &Record> {
 
 /// An evaluator runs once, so its time is too noisy to track.
 fn tracked_seconds(record: &Record) -> Option<f64> {
-    record.seconds.filter(|_| record.case.stage != Stage::Eval)
+    if record.case.stage == Stage::Eval { None } else { record.seconds }
 }
 
 /// Time, memory and error, for `customSmallerIsBetter`.

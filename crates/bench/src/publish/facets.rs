@@ -26,10 +26,13 @@ pub(super) fn group<'a>(
     records: impl IntoIterator<Item = &'a Record>,
     key: impl Fn(&Record) -> String,
 ) -> Vec<Vec<&'a Record>> {
-    let (mut places, mut groups) = (HashMap::new(), Vec::<Vec<_>>::new());
+    let mut places = HashMap::new();
+    let mut groups: Vec<Vec<_>> = Vec::new();
     for record in records {
         let place = *places.entry(key(record)).or_insert(groups.len());
-        groups.resize(groups.len().max(place + 1), Vec::new());
+        if place == groups.len() {
+            groups.push(Vec::new());
+        }
         groups[place].push(record);
     }
     groups
@@ -50,14 +53,13 @@ pub(super) struct Facet<'a> {
 
 impl Record {
     /// The axis on which this case competes: its stage's, unless the case has no value there.
-    fn rivalry(&self) -> Axis {
-        Some(self.case.stage.contenders())
-            .filter(|&axis| self.case.value(axis).is_some())
-            .unwrap_or(Axis::Task)
+    fn contender_axis(&self) -> Axis {
+        let axis = self.case.stage.contenders();
+        if self.case.value(axis).is_some() { axis } else { Axis::Task }
     }
 
     pub(super) fn contender(&self) -> String {
-        self.case.value(self.rivalry()).unwrap_or_default()
+        self.case.value(self.contender_axis()).unwrap_or_default()
     }
 
     /// Data whose names differ only after the last hyphen are sizes of one thing.
@@ -70,7 +72,7 @@ impl Results {
     /// The records that `keep` accepts, in facets that spread over `spread`.
     pub(super) fn facets(&self, spread: &[Axis], keep: impl Fn(&Record) -> bool) -> Vec<Facet<'_>> {
         let kept: Vec<&Record> = self.cases.iter().filter(|record| keep(record)).collect();
-        let free = |record: &Record| [spread, &[record.rivalry()]].concat();
+        let free = |record: &Record| [spread, &[record.contender_axis()]].concat();
         let place = |record: &'_ Record| {
             if spread.contains(&Axis::Data) { record.family().to_owned() } else { record.case.data.clone() }
         };
@@ -95,13 +97,15 @@ impl Results {
     /// One style for each contender, the same in every chart.
     pub(super) fn styles(&self) -> impl Fn(&Record) -> Style + use<> {
         let mut places = HashMap::new();
-        for stage in group(&self.cases, |record| record.rivalry().name().to_owned()) {
+        for stage in group(&self.cases, |record| record.contender_axis().name().to_owned()) {
             for (index, same) in group(stage, Record::contender).iter().enumerate() {
-                places.insert((same[0].rivalry().name(), same[0].contender()), index);
+                places.insert((same[0].contender_axis().name(), same[0].contender()), index);
             }
         }
         move |record| {
-            Style::nth(places.get(&(record.rivalry().name(), record.contender())).copied().unwrap_or(0))
+            Style::nth(
+                places.get(&(record.contender_axis().name(), record.contender())).copied().unwrap_or(0),
+            )
         }
     }
 }

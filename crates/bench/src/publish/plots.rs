@@ -21,7 +21,8 @@ fn lines(
     style: &impl Fn(&Record) -> Style,
     points: impl Fn(&Record) -> Vec<Point>,
 ) -> (Plot, bool) {
-    let (mut plot, mut has_line) = (Plot::new(title, x, y), false);
+    let mut plot = Plot::new(title, x, y);
+    let mut has_line = false;
     for same in group(records.iter().copied(), Record::contender) {
         let mut points: Vec<Point> = same.iter().flat_map(|record| points(record)).collect();
         points.sort_by(|a, b| a.0.total_cmp(&b.0));

@@ -65,8 +65,10 @@ impl<'a> Race<'a> {
 
 /// The backend that ran, which for `auto` is the one chosen.
 pub(super) fn backend(record: &Record) -> String {
-    let chosen = record.setting.as_deref().filter(|_| record.case.named_backend().is_none());
-    chosen.and_then(|spec| spec.split(':').next()).map_or_else(|| record.contender(), str::to_owned)
+    match (record.case.named_backend(), &record.setting) {
+        (None, Some(spec)) => spec.split(':').next().unwrap_or(spec).to_owned(),
+        _ => record.contender(),
+    }
 }
 
 /// Every problem that two or more backends were set.

@@ -43,7 +43,8 @@ const MEASURES: [&str; 23] = [
 const MAIN_MEASURES: usize = 10;
 
 fn cells(record: &Record) -> Vec<Cell> {
-    let (accuracy, figure) = (record.accuracy, record.figures.first());
+    let accuracy = record.accuracy;
+    let figure = record.figures.first();
     let axes = Axis::ALL.map(|axis| match record.case.value(axis) {
         Some(value) if axis != Axis::Data => value.parse::<u64>().map_or(Cell::Text(value), Cell::Integer),
         value => value.into(),

@@ -17,7 +17,7 @@ use crate::work::Work;
 use crate::{Case, Figure, Job, Plan, Program, Status};
 
 /// How much more than a case its preparation and scoring may take, and their least limits.
-const GENEROSITY: f64 = 10.0;
+const UNMEASURED_FACTOR: f64 = 10.0;
 const LEAST_LIMITS: Limits = Limits { seconds: 600.0, mebibytes: 8192.0 };
 /// How the usual libraries learn their number of threads.
 const THREAD_VARIABLES: [&str; 5] = [
@@ -147,7 +147,7 @@ impl<'a> Harness<'a> {
     }
 
     /// Has a job done that is not itself measured.
-    pub(super) fn help<T: DeserializeOwned>(&self, case: &Case, order: Order) -> Result<T, Failure> {
+    pub(super) fn run_job<T: DeserializeOwned>(&self, case: &Case, order: Order) -> Result<T, Failure> {
         self.unmeasured(case, &self.job(case, order)?)?;
         self.answer()
     }
@@ -155,8 +155,8 @@ impl<'a> Harness<'a> {
     /// Runs crosslsa on all threads, and under generous limits.
     pub(super) fn unmeasured(&self, case: &Case, arguments: &[String]) -> Result<(), Failure> {
         let limits = Limits {
-            seconds: LEAST_LIMITS.seconds.max(GENEROSITY * self.plan.limits.seconds),
-            mebibytes: LEAST_LIMITS.mebibytes.max(GENEROSITY * self.plan.limits.mebibytes),
+            seconds: LEAST_LIMITS.seconds.max(UNMEASURED_FACTOR * self.plan.limits.seconds),
+            mebibytes: LEAST_LIMITS.mebibytes.max(UNMEASURED_FACTOR * self.plan.limits.mebibytes),
         };
         process::run(
             self.command(None, case, rayon::current_num_threads(), arguments),

@@ -17,13 +17,13 @@ const REFERENCE_TOLERANCE: f64 = 1e-6;
 impl Harness<'_> {
     /// Makes every input of `case` that does not exist yet.
     pub(super) fn make_inputs(&mut self, case: &Case) -> Result<(), Failure> {
-        let (plan, work) = (self.plan, self.work);
+        let Self { plan, work, .. } = *self;
         let data = &plan.data[&case.data];
         if let Some(reason) = data.missing().or_else(|| plan.lacking(case)) {
             return Err(Failure(Status::Skipped, reason));
         }
         if data.is_written() {
-            self.make("text", work.0.join("ids.txt"), |harness| harness.help(case, Order::Text))?;
+            self.make("text", work.0.join("ids.txt"), |harness| harness.run_job(case, Order::Text))?;
         }
         if case.stage == Stage::Svd {
             let others =
@@ -37,7 +37,7 @@ impl Harness<'_> {
                 Ok(output::write(&work.peers(), |out| out.write_all(include_bytes!("../peers.py")))?)
             })?,
             Some(Outside::Own { matrix: MatrixFormat::Mtx, .. }) => {
-                self.make("matrix", work.market(case), |harness| harness.help(case, Order::Market))?;
+                self.make("matrix", work.market(case), |harness| harness.run_job(case, Order::Market))?;
             }
             _ => {}
         }
@@ -69,7 +69,7 @@ impl Harness<'_> {
                 sharing.clone().map(|case| case.triplets(shape)).filter(|&rank| rank <= shape.short());
             let tolerances = sharing.filter_map(|case| case.tolerance).map(|tolerance| tolerance / 100.0);
             let tolerance = tolerances.fold(REFERENCE_TOLERANCE, f64::min);
-            harness.help(case, Order::Reference { count: ranks.max().unwrap_or(0) + 1, tolerance })
+            harness.run_job(case, Order::Reference { count: ranks.max().unwrap_or(0) + 1, tolerance })
         })
     }
 
@@ -98,10 +98,10 @@ impl Harness<'_> {
         let siblings: Vec<Case> =
             self.cases.iter().copied().filter(|other| waiting(other)).cloned().collect();
         let alone = siblings.iter().all(|other| file(other) == file(case));
-        match self.help(case, Order::Prepare(siblings)) {
+        match self.run_job(case, Order::Prepare(siblings)) {
             Err(_) if file(case).exists() => Ok(()),
             // The fault may lie with another case's weighting or rank.
-            Err(_) if !alone => self.help(case, Order::Prepare(vec![case.clone()])),
+            Err(_) if !alone => self.run_job(case, Order::Prepare(vec![case.clone()])),
             done => done,
         }
     }

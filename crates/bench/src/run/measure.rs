@@ -50,7 +50,9 @@ impl Harness<'_> {
         let files = self.plan.data[&case.data].corpus(&self.work.0).paths();
         let sizes =
             files.iter().map(|path| Some(fs::metadata(path).ok().filter(|found| found.is_file())?.len()));
-        record.text_bytes = sizes.sum::<Option<u64>>().filter(|_| !files.is_empty());
+        if !files.is_empty() {
+            record.text_bytes = sizes.sum();
+        }
         let (usage, _) = self.run(case, 0, false)?;
         if case.stage == Stage::Eval {
             record.figures = self.figures(case)?;
@@ -73,7 +75,7 @@ impl Harness<'_> {
         self.make_reference(case)?;
         loop {
             let (usage, reply) = self.run(case, record.attempts.len(), true)?;
-            let scored = self.help::<Accuracy>(case, Order::Score);
+            let scored = self.run_job::<Accuracy>(case, Order::Score);
             (record.products, record.setting, record.accuracy) =
                 (reply.products, reply.setting.clone(), scored.clone().ok());
             record.version = reply.version;

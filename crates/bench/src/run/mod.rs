@@ -6,7 +6,6 @@ mod journal;
 mod measure;
 mod process;
 
-use std::collections::HashSet;
 use std::fs::{self, File, TryLockError};
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
@@ -15,6 +14,7 @@ use crosslsa_core::{Error, Monitor, Result, output};
 
 use self::harness::Harness;
 use self::journal::Journal;
+use crate::data::distinct;
 use crate::work::Work;
 use crate::{Case, FILES, Machine, Plan, Program, Record, Results, Stage, Status, machine, publish};
 
@@ -32,7 +32,9 @@ impl Plan {
             TryLockError::WouldBlock => Error::in_file(directory, "another benchmark is running here"),
             TryLockError::Error(cause) => Error::io(directory, cause),
         })?;
-        let (machine, started, commit) = (Machine::this(), SystemTime::now(), machine::commit());
+        let machine = Machine::this();
+        let started = SystemTime::now();
+        let commit = machine::commit();
         let mut journal =
             Journal::open(Work(state.clone()).file("journal", self.identity(program, &machine)))?;
         if !journal.records.is_empty() {
@@ -43,8 +45,8 @@ impl Plan {
             ));
         }
 
-        let (work, mut seen) = (Work(state.join("work")), HashSet::new());
-        for data in self.cases.iter().map(|case| &case.data).filter(|&data| seen.insert(data)) {
+        let work = Work(state.join("work"));
+        for data in distinct(self.cases.iter().map(|case| &case.data)) {
             let cases: Vec<&Case> = self.cases.iter().filter(|case| &case.data == data).collect();
             remove(&work.0)?;
             fs::create_dir(&work.0).map_err(|cause| Error::io(&work.0, cause))?;

@@ -47,10 +47,12 @@ pub(super) fn run(mut command: Command, printed: &Path, limits: Limits) -> Resul
         _ => Error::io(command.get_program(), cause).into(),
     })?;
 
-    let (id, (ended, has_ended)) = (Pid::from_u32(child.id()), mpsc::channel::<()>());
+    let id = Pid::from_u32(child.id());
+    let (ended, has_ended) = mpsc::channel::<()>();
     let (used, seconds, stopped) = std::thread::scope(|scope| {
         let watchdog = scope.spawn(move || watch(id, start, limits, has_ended));
-        let (used, seconds) = (child.wait4(), start.elapsed().as_secs_f64());
+        let used = child.wait4();
+        let seconds = start.elapsed().as_secs_f64();
         drop(ended);
         (used, seconds, watchdog.join().ok().flatten())
     });
@@ -94,7 +96,9 @@ impl Limits {
 
 /// Waits until the process has ended, or else kills it and its descendants and says why.
 fn watch(root: Pid, start: Instant, limits: Limits, has_ended: mpsc::Receiver<()>) -> Option<Failure> {
-    let (mut system, mut family, mut ticks) = (System::new(), vec![root], 0u32);
+    let mut system = System::new();
+    let mut family = vec![root];
+    let mut ticks = 0u32;
     while has_ended.recv_timeout(TICK) == Err(RecvTimeoutError::Timeout) {
         ticks += 1;
         if ticks.is_multiple_of(TICKS_PER_SEARCH) {
@@ -105,7 +109,9 @@ fn watch(root: Pid, start: Instant, limits: Limits, has_ended: mpsc::Receiver<()
         let bytes = family.iter().filter_map(|&id| Some(system.process(id)?.memory())).sum();
         if let Some(failure) = limits.passed_by(start.elapsed().as_secs_f64(), bytes) {
             for id in with_descendants(&mut system, root) {
-                system.process(id).map(sysinfo::Process::kill);
+                if let Some(process) = system.process(id) {
+                    process.kill();
+                }
             }
             return Some(failure);
         }
@@ -119,7 +125,8 @@ fn with_descendants(system: &mut System, root: Pid) -> Vec<Pid> {
         true,
         ProcessRefreshKind::nothing().without_tasks(),
     );
-    let (mut family, mut next) = (vec![root], 0);
+    let mut family = vec![root];
+    let mut next = 0;
     while let Some(&parent) = family.get(next) {
         family.extend(
             system.processes().values().filter(|one| one.parent() == Some(parent)).map(|one| one.pid()),

@@ -38,7 +38,8 @@ impl KnownSpectrum {
 
     /// The matrix, as CSR.
     pub fn matrix(&self) -> Sparse<f64> {
-        let (values, rng) = (self.values(), &mut seeded(self.seed));
+        let values = self.values();
+        let rng = &mut seeded(self.seed);
         let offsets = (0..=self.rows).map(|row| row.min(values.len())).collect();
         let mut matrix =
             Sparse::new((self.rows, self.columns), offsets, (0..values.len() as u32).collect(), values);
@@ -83,7 +84,8 @@ impl DenseSpectrum {
 
     /// The matrix.
     pub fn matrix(&self) -> Dense<f64> {
-        let (values, rng) = (self.values(), &mut seeded(self.seed));
+        let values = self.values();
+        let rng = &mut seeded(self.seed);
         let (short, long) = (values.len(), self.rows.max(self.columns));
         let core = mixed(Dense::from_fn(short, short, |i, j| if i == j { values[i] } else { 0.0 }), rng);
         let tall =
@@ -110,7 +112,8 @@ fn rotations(size: usize, rng: &mut Rng) -> Sparse<f64> {
     order.shuffle(rng);
     let mut rows: Vec<Vec<(u32, f64)>> = (0..size as u32).map(|row| vec![(row, 1.0)]).collect();
     for &[a, b] in order.as_chunks().0 {
-        let ((a, b), (sin, cos)) = ((a.min(b), a.max(b)), (TAU * rng.random::<f64>()).sin_cos());
+        let (a, b) = (a.min(b), a.max(b));
+        let (sin, cos) = (TAU * rng.random::<f64>()).sin_cos();
         rows[a as usize] = vec![(a, cos), (b, -sin)];
         rows[b as usize] = vec![(a, sin), (b, cos)];
     }
@@ -120,8 +123,11 @@ fn rotations(size: usize, rng: &mut Rng) -> Sparse<f64> {
 /// The square matrix of sorted `rows`.
 pub(super) fn square(rows: Vec<Vec<(u32, f64)>>) -> Sparse<f64> {
     let mut offsets = vec![0];
-    rows.iter().for_each(|row| offsets.push(offsets[offsets.len() - 1] + row.len()));
-    let (size, (indices, values)) = (rows.len(), rows.into_iter().flatten().unzip());
+    for row in &rows {
+        offsets.push(offsets[offsets.len() - 1] + row.len());
+    }
+    let size = rows.len();
+    let (indices, values) = rows.into_iter().flatten().unzip();
     Sparse::new((size, size), offsets, indices, values)
 }
 

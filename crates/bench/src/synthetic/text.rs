@@ -127,7 +127,8 @@ fn spelling(word: usize, side: usize) -> String {
     let is_name = word >= COMMON_WORDS && word.is_multiple_of(NAME_SPACING);
     let consonants = CONSONANTS[if is_name { 0 } else { side }];
     let syllables = consonants.len() * VOWELS.len();
-    let (mut spelling, mut rest) = (String::new(), word + 1);
+    let mut spelling = String::new();
+    let mut rest = word + 1;
     while rest > 0 {
         let syllable = (rest - 1) % syllables;
         spelling
