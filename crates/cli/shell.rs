@@ -1,14 +1,14 @@
 //! What every command shares: its flags, the engine, and standard output.
 
 use std::io::{self, BufWriter, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Context, Result};
 use comfy_table::CellAlignment;
 use crosslsa::kernels::allocator;
 use crosslsa::table::write_tsv_row;
-use crosslsa::{Cell, Engine, Monitor, Table, output};
+use crosslsa::{Cell, Engine, Link, Monitor, Space, Table, files, output};
 
 use crate::terminal::{Terminal, printable};
 
@@ -57,7 +57,8 @@ impl Shared {
                 "out of memory or of processes while starting the threads ({cause}); lower --threads"
             ));
         }
-        let (terminal, mut engine) = (Arc::new(Terminal::default()), Engine::default());
+        let terminal = Arc::new(Terminal::default());
+        let mut engine = Engine::default();
         if !self.quiet {
             engine.monitor = Monitor::new(terminal.clone());
         }
@@ -74,6 +75,16 @@ pub struct Shell {
 }
 
 impl Shell {
+    /// The model at `path`, if one is given.
+    pub(crate) fn model(&self, path: Option<&Path>) -> Result<Option<Space>> {
+        Ok(path.map(|path| self.engine.load(path)).transpose()?)
+    }
+
+    /// The pairs in the file at `path`, if one is given.
+    pub(crate) fn dictionary(&self, path: Option<&Path>) -> Result<Option<Vec<Link>>> {
+        Ok(path.map(|path| files::dictionary::read(path, &self.engine.monitor)).transpose()?)
+    }
+
     /// Prints a result in the chosen format.
     pub fn print(&self, table: &Table) -> Result<()> {
         self.write(|out| match self.flags.format {

@@ -15,10 +15,12 @@ pub fn printable(text: &str) -> Cow<'_, str> {
 }
 
 /// The library names an option for any front end. Here each is a flag.
-const FLAGS: [(&str, &str); 6] = [
+const FLAGS: [(&str, &str); 8] = [
     ("the option `corpus`", "--corpus"),
+    ("the option `keep_unreviewed`", "--keep-unreviewed"),
     ("the option `langs`", "--langs"),
     ("the option `plugins`", "--plugin"),
+    ("the option `pretokenized`", "--pretokenized"),
     ("the option `reader`", "--reader"),
     ("the option `replace`", "--replace"),
     ("the option `source` with", "--from"),

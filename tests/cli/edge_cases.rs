@@ -156,3 +156,9 @@ fn a_dictionary_of_the_other_direction_is_not_scored_on_the_shared_words() {
     sandbox.fails(&line, &["gold", "1 of these pairs, but 4 in reverse"]);
     sandbox.rows(&format!("{line} --from id"));
 }
+
+#[test]
+fn an_option_of_the_library_is_named_by_its_flag() {
+    let sandbox = Sandbox::with_demo();
+    sandbox.write("gold", "99-0\n").fails(&format!("eval links {DEMO} --gold gold"), &["--pretokenized"]);
+}

@@ -3,9 +3,8 @@
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
-use crosslsa::align::{self, Alignment, Options, Segments};
-use crosslsa::files::{CorpusFormat, dictionary};
-use crosslsa::{CorpusFiles, Input, Spec, output};
+use crosslsa::align::{self, Alignment, Files, Options, Segments};
+use crosslsa::{CorpusFiles, Input, Spec};
 
 use crate::Shell;
 use crate::flags::PairFlags;
@@ -69,40 +68,32 @@ impl Documents {
         self.reading.files(&self.inputs)
     }
 
-    fn align(&self, Shell { engine, flags, .. }: &Shell) -> Result<Alignment> {
-        let corpus = engine.open_documents(&self.files())?;
-        let model = self.model.as_ref().map(|path| engine.load(path)).transpose()?;
-        let dictionary =
-            self.dictionary.as_ref().map(|path| dictionary::read(path, &engine.monitor)).transpose()?;
+    fn paths(&self) -> Vec<PathBuf> {
+        let mut paths = self.files().paths();
+        paths.extend(self.model.iter().chain(&self.dictionary).cloned());
+        paths
+    }
+
+    fn align(&self, shell: &Shell) -> Result<Alignment> {
+        let corpus = shell.engine.open_documents(&self.files())?;
+        let model = shell.model(self.model.as_deref())?;
+        let dictionary = shell.dictionary(self.dictionary.as_deref())?;
         let options = Options {
             segments: self.segments,
             model: model.as_ref(),
             dictionary: dictionary.as_deref().unwrap_or_default(),
-            seed: flags.seed,
+            seed: shell.flags.seed,
             ..Options::default()
         };
-        Ok(engine.align(corpus, &options)?)
+        Ok(shell.engine.align(corpus, &options)?)
     }
 }
 
 pub fn run(Args { documents, output, min_score, report }: Args, shell: &Shell) -> Result<()> {
-    align::ensure_score(min_score)?;
-    let mut inputs = documents.files().paths();
-    inputs.extend(documents.model.iter().chain(&documents.dictionary).cloned());
-    output::ensure_usable(&Vec::from_iter(output.iter().chain(&report)), &inputs)?;
-    if let Some(path) = &output {
-        CorpusFormat::of(path)?;
-    }
-    if let Some(path) = &report {
-        output::ensure_format(path, "the report", &["html"])?;
-    }
+    let files = Files { memory: output, report, min_score };
+    files.ensure_usable(&documents.paths())?;
     let alignment = documents.align(shell)?;
-    if let Some(path) = &output {
-        align::save(&alignment, path, min_score)?;
-    }
-    if let Some(path) = &report {
-        output::write(path, |out| out.write_all(align::report(&alignment, min_score).to_html().as_bytes()))?;
-    }
+    files.write(&alignment)?;
     shell.print(&alignment.table())
 }
 

@@ -90,9 +90,13 @@ pub fn run(args: Args, shell: &Shell) -> Result<()> {
 }
 
 fn measure(plan: Option<&Path>, output: &Path, shell: &Shell) -> Result<()> {
-    let (path, plugins) = (std::env::current_exe()?, shell.flags.plugins.clone());
-    let (host, program) =
-        (shell.engine.bench_host(), Program { path, plugins, seed: shell.flags.seed, check });
+    let host = shell.engine.bench_host();
+    let program = Program {
+        path: std::env::current_exe()?,
+        plugins: shell.flags.plugins.clone(),
+        seed: shell.flags.seed,
+        check,
+    };
     let plan = match plan {
         Some(path) => Plan::read(path, host, &program)?,
         None => Plan::built_in(host, &program)?,
@@ -115,7 +119,9 @@ fn check(arguments: &[String]) -> crosslsa::Result<()> {
 
 fn print(results: &Results, output: &Path, shell: &Shell) -> Result<()> {
     shell.print(&if shell.flags.format == Format::Table { results.table() } else { results.full_table() })?;
-    let page = format!("the report is {}", output.join("index.html").display());
-    results.findings().into_iter().chain([page]).for_each(|sentence| shell.engine.monitor.notice(sentence));
+    for finding in results.findings() {
+        shell.engine.monitor.notice(finding);
+    }
+    shell.engine.monitor.notice(format!("the report is {}", output.join("index.html").display()));
     Ok(())
 }

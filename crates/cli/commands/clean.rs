@@ -58,8 +58,8 @@ impl Rows {
         inputs.extend(self.model.clone());
         output::ensure_usable(&Vec::from_iter(output.into_iter().chain(rejected)), &inputs)?;
         let engine = &shell.engine;
-        let model = self.model.as_ref().map(|path| engine.load(path)).transpose()?;
-        Ok(engine.clean(engine.open_rows(&files)?, &Options { model: model.as_ref(), output, rejected })?)
+        let model = shell.model(self.model.as_deref())?;
+        Ok(engine.clean(engine.open_lines(&files)?, &Options { model: model.as_ref(), output, rejected })?)
     }
 }
 

@@ -80,16 +80,8 @@ pub fn run(args: Args, shell: &Shell) -> Result<()> {
     let review = Judgements::open(&reviewed, &shell.engine.monitor)?;
     problem.with(shell, ili.as_deref(), &review, |problem| {
         let mut mapping = shell.engine.concepts(problem, &options)?;
-        if keep_unreviewed {
-            mapping.amend(&review)?;
-        } else if !reviewed.is_empty() {
-            let all = mapping.concepts.len();
-            mapping.review(&review)?;
-            if let left_out @ 1.. = all - mapping.concepts.len() {
-                shell.engine.monitor.notice(format!(
-                    "left out for want of a verdict: {left_out} of {all} concepts; --keep-unreviewed keeps their links"
-                ));
-            }
+        if !reviewed.is_empty() {
+            shell.engine.review(&mut mapping, &review, keep_unreviewed)?;
         }
         mapping.write(&files)?;
         shell.print(&mapping.table())
@@ -127,10 +119,11 @@ pub struct EvalArgs {
 
 pub fn evaluate(args: EvalArgs, shell: &Shell) -> Result<()> {
     let EvalArgs { problem: flags, gold, precision, judgements: sheets, methods, ranks, evaluator } = args;
-    let (engine, options, contest) = (&shell.engine, flags.options(shell), Contest { methods, ranks });
+    let engine = &shell.engine;
+    let options = flags.options(shell);
+    let contest = Contest { methods, ranks };
     let judgements = Judgements::open(&sheets, &engine.monitor)?;
     flags.with(shell, None, &judgements, |problem| {
-        let read = |path: &PathBuf| dictionary::read(path, &engine.monitor);
         let every_link = |method| {
             let min_score = options.min_score.or(Some(0.0));
             engine.concepts(problem, &Options { method, min_score, ..options.clone() })
@@ -152,12 +145,12 @@ pub fn evaluate(args: EvalArgs, shell: &Shell) -> Result<()> {
                     .table()
             }
             (Some(_), Some(path)) if precision => {
-                every_link(Method::Hybrid)?.precision(&read(path)?)?.table()
+                every_link(Method::Hybrid)?.precision(&dictionary::read(path, &engine.monitor)?)?.table()
             }
             (Some(target), _) => {
                 let evaluator =
                     evaluator.map_or_else(|| format!("concepts:depth={}", options.top).parse(), Ok)?;
-                let links = gold.as_ref().map(read).transpose()?;
+                let links = shell.dictionary(gold.as_deref())?;
                 let accuracy =
                     engine.eval_concepts(problem, links.as_deref(), &options, &contest, &evaluator);
                 let origin = gold.as_ref().unwrap_or(&target.path).display();
@@ -243,18 +236,22 @@ impl ProblemFlags {
         if let Some(path) = ili {
             source.add_ili(path, &engine.monitor)?;
         }
-        let dictionary =
-            self.dictionary.as_ref().map(|path| dictionary::read(path, &engine.monitor)).transpose()?;
+        let dictionary = shell.dictionary(self.dictionary.as_deref())?;
         let mut target = match &self.target {
             Some(side) => engine.lexicon(side)?,
             None => engine.word_list(&space, &source, self.to.as_deref(), dictionary.as_deref())?,
         };
         target.add_reviewed(review);
-        let languages = space.features.sides.iter().map(|side| side.language.tag.clone()).collect();
-        let corpus =
-            (!self.corpus.is_empty()).then(|| engine.open(&CorpusFiles { languages, ..self.corpus() }));
-        let matrix = corpus.map(|corpus| engine.matrix_of(&space, corpus?)).transpose()?;
-        let (dictionary, matrix) = (dictionary.as_deref(), matrix.as_ref());
-        work(&Problem { space: &space, source: &source, target: &target, dictionary, matrix })
+        let mut matrix = None;
+        if !self.corpus.is_empty() {
+            let languages = space.features.sides.iter().map(|side| side.language.tag.clone()).collect();
+            let corpus = engine.open(&CorpusFiles { languages, ..self.corpus() })?;
+            matrix = Some(engine.matrix_of(&space, corpus)?);
+        }
+        work(&Problem {
+            dictionary: dictionary.as_deref(),
+            matrix: matrix.as_ref(),
+            ..Problem::new(&space, &source, &target)
+        })
     }
 }

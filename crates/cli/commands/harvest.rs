@@ -3,9 +3,8 @@
 use std::path::PathBuf;
 
 use anyhow::{Result, bail};
-use crosslsa::files::CorpusFormat;
-use crosslsa::harvest::Options;
-use crosslsa::{Input, output};
+use crosslsa::Input;
+use crosslsa::harvest::{self, Options};
 
 use crate::Shell;
 
@@ -38,12 +37,9 @@ pub struct Args {
 
 pub fn run(Args { inputs, langs, output, rejected, min_words, model }: Args, shell: &Shell) -> Result<()> {
     let [source, target] = &langs[..] else { bail!("--langs takes two languages, as in en,id") };
-    let outputs = Vec::from_iter([&output].into_iter().chain(&rejected));
-    output::ensure_usable(&outputs, &Vec::from_iter(inputs.iter().map(Input::path).chain(model.as_deref())))?;
-    for path in outputs {
-        CorpusFormat::of(path)?;
-    }
-    let model = model.map(|path| shell.engine.load(&path)).transpose()?;
+    let paths = Vec::from_iter(inputs.iter().map(Input::path).chain(model.as_deref()));
+    harvest::ensure_savable(Some(&output), rejected.as_deref(), &paths)?;
+    let model = shell.model(model.as_deref())?;
     let options = Options { model: model.as_ref(), min_words, seed: shell.flags.seed };
     let harvest = shell.engine.harvest(&inputs, [source, target], &options)?;
     harvest.save(Some(&output), rejected.as_deref())?;

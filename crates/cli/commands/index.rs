@@ -44,13 +44,14 @@ pub fn run(Args { start, documents, output, replace }: Args, shell: &Shell) -> R
     if !is_adding {
         inputs.push(&start);
     }
-    super::search::ensure_piped_once(&inputs)?;
     Index::ensure_savable(&path)?;
     output::ensure_usable(&[&path], &inputs)?;
 
     // Runs that add to one index take turns, or each would drop the documents of the other.
-    let existing = fs::canonicalize(&path).ok().filter(|path| is_adding && path.is_file());
-    let _turn = existing.and_then(|path| output::DirectoryLock::acquire(path.parent()?));
+    let _lock = match fs::canonicalize(&path) {
+        Ok(path) if is_adding && path.is_file() => path.parent().and_then(output::DirectoryLock::acquire),
+        _ => None,
+    };
     let mut additions = Vec::new();
     for side in &documents {
         additions.push(Addition {

@@ -58,10 +58,10 @@ impl Pairs {
         self.reading.files(&self.inputs)
     }
 
-    fn link(&self, Shell { engine, .. }: &Shell) -> Result<Linking> {
-        let corpus = engine.open_lines(&self.files())?;
-        let model = self.model.as_ref().map(|path| engine.load(path)).transpose()?;
-        Ok(engine.links(corpus, &Options { pretokenized: self.pretokenized, model: model.as_ref() })?)
+    fn link(&self, shell: &Shell) -> Result<Linking> {
+        let corpus = shell.engine.open_lines(&self.files())?;
+        let model = shell.model(self.model.as_deref())?;
+        Ok(shell.engine.links(corpus, &Options { pretokenized: self.pretokenized, model: model.as_ref() })?)
     }
 }
 

@@ -28,7 +28,8 @@ pub struct Args {
 
 pub fn run(args: Args, shell: &Shell) -> Result<()> {
     let defaults = train::defaults_for(args.text.tokenizer.as_ref());
-    let (files, settings) = (args.corpus.files(), args.text.over(defaults)?);
+    let settings = args.text.over(defaults)?;
+    let files = args.corpus.files();
     let outputs: Vec<&PathBuf> = [&args.output].into_iter().chain(&args.terms).collect();
     output::ensure_usable(&outputs, &[files.paths(), args.text.paths()].concat())?;
     output::ensure_format(&args.output, "a matrix", &["mtx", "npz", "npy"])?;

@@ -27,7 +27,7 @@ macro_rules! commands {
 }
 
 mod align;
-pub mod bench;
+mod bench;
 mod clean;
 mod completions;
 mod concepts;

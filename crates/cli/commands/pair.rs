@@ -50,9 +50,10 @@ struct Collections {
 }
 
 impl Collections {
-    fn pair(&self, Shell { engine, .. }: &Shell) -> Result<Pairing> {
+    fn pair(&self, shell: &Shell) -> Result<Pairing> {
+        let engine = &shell.engine;
         let sides = [engine.open_side(&self.source)?, engine.open_side(&self.target)?];
-        let model = self.model.as_ref().map(|path| engine.load(path)).transpose()?;
+        let model = shell.model(self.model.as_deref())?;
         Ok(engine.pair(sides, &Options { tokenizer: self.tokenizer.clone(), model: model.as_ref() })?)
     }
 }

@@ -102,7 +102,8 @@ fn check(args: &CheckArgs, shell: &Shell) -> Result<()> {
     let printed = shell.print(&Table::new(&columns[..shown], rows));
     let failed: Vec<String> =
         outcomes.iter().filter(|one| one.failure.is_some()).map(|one| one.to_string()).collect();
-    let (library, total) = (args.library.display(), outcomes.len());
+    let library = args.library.display();
+    let total = outcomes.len();
     ensure!(failed.is_empty(), "{library}: {} of {total} checks failed\n{}", failed.len(), failed.join("\n"));
     shell.engine.monitor.notice(format!("{library}: all {total} checks passed"));
     printed

@@ -2,8 +2,8 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Result, bail, ensure};
-use crosslsa::files::{open_rows, source};
+use anyhow::{Result, bail};
+use crosslsa::files::open_rows;
 use crosslsa::search::{Index, Method, Options, trec};
 use crosslsa::space::is_model;
 use crosslsa::{Corpus, Run, Side, Spec, output};
@@ -94,10 +94,12 @@ pub struct EvalArgs {
 
 pub fn evaluate(args: EvalArgs, shell: &Shell) -> Result<()> {
     let EvalArgs { model, queries, documents, qrels, evaluator, search } = args;
-    let (engine, sides) = (&shell.engine, [queries, documents]);
+    let engine = &shell.engine;
+    let sides = [queries, documents];
     search.check(&sides, qrels.iter().chain([&model]))?;
     let relevant = qrels.map(|path| trec::read_qrels(open_rows(&path)?)).transpose()?;
-    let (space, sides) = (engine.load(&model)?, [engine.open_side(&sides[0])?, engine.open_side(&sides[1])?]);
+    let space = engine.load(&model)?;
+    let sides = [engine.open_side(&sides[0])?, engine.open_side(&sides[1])?];
     let (scores, run) =
         engine.eval_search(&space, sides, relevant.as_ref(), &search.options(), &evaluator)?;
     search.write(|| run)?;
@@ -125,7 +127,6 @@ impl SearchFlags {
 
     fn check<'a>(&self, sides: &'a [Side], others: impl IntoIterator<Item = &'a PathBuf>) -> Result<()> {
         let inputs: Vec<_> = sides.iter().map(|side| &side.path).chain(others).collect();
-        ensure_piped_once(&inputs)?;
         if let Some(run) = &self.run {
             output::ensure_format(run, "a TREC run", &["txt"])?;
         }
@@ -136,10 +137,4 @@ impl SearchFlags {
         let Some(path) = &self.run else { return Ok(()) };
         Ok(output::write(path, |out| trec::write_run(out, &run(), &format!("crosslsa-{}", self.method)))?)
     }
-}
-
-pub(super) fn ensure_piped_once(inputs: &[&PathBuf]) -> Result<()> {
-    let piped = inputs.iter().filter(|path| source::is_standard_input(path));
-    ensure!(piped.count() < 2, "standard input (-) can be read only once");
-    Ok(())
 }

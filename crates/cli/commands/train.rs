@@ -31,7 +31,8 @@ pub struct Args {
 
 pub fn run(args: Args, shell: &Shell) -> Result<()> {
     let defaults = train::defaults_for(args.pipeline.text.tokenizer.as_ref());
-    let (files, settings) = (args.corpus.files(), args.pipeline.over(defaults, shell)?);
+    let settings = args.pipeline.over(defaults, shell)?;
+    let files = args.corpus.files();
     Space::ensure_savable(&args.output)?;
     output::ensure_usable(&[&args.output], &[files.paths(), args.pipeline.text.paths()].concat())?;
     let space = shell.engine.train(shell.engine.open(&files)?, &settings)?;

@@ -76,7 +76,9 @@ pub struct EvalArgs {
 
 pub fn evaluate(args: EvalArgs, shell: &Shell) -> Result<()> {
     let EvalArgs { dictionary, min_count, evaluator, grid, sizes, mapping } = args;
-    let (engine, options, scoring) = (&shell.engine, mapping.options(), EvalOptions { evaluator, min_count });
+    let engine = &shell.engine;
+    let options = mapping.options();
+    let scoring = EvalOptions { evaluator, min_count };
     let gold = files::dictionary::read(&dictionary, &engine.monitor)?;
     let table = if grid {
         ensure!(mapping.model().is_none(), "the grid needs a corpus, not a model");
@@ -138,7 +140,7 @@ impl MappingFlags {
 
     /// The flags that were given for fitting, each with the methods that heed it.
     fn given(&self) -> impl Iterator<Item = (&'static str, &'static [Method])> {
-        let (corpus, PipelineFlags { text, svd }) = (&self.corpus, &self.pipeline);
+        let Self { corpus, pipeline: PipelineFlags { text, svd }, .. } = self;
         let flags: [(bool, &str, &[Method]); 10] = [
             (corpus.doc_ids.is_some(), "--doc-ids", &Method::ALL),
             (!corpus.langs.is_empty(), "--langs", &Method::ALL),

@@ -102,6 +102,6 @@ fn links(trial: &Trial) -> Result<Table> {
 fn clean(trial: &Trial) -> Result<Table> {
     let engine = engine(trial);
     let labels = clean::read_labels(trial.path("labels")?)?;
-    let cleaning = engine.clean(engine.open_rows(&trial.corpus("rows")?)?, &clean::Options::default())?;
+    let cleaning = engine.clean(engine.open_lines(&trial.corpus("rows")?)?, &clean::Options::default())?;
     Ok(engine.eval_clean(&cleaning, &labels, Some(&trial.evaluator))?.table())
 }

@@ -6,7 +6,7 @@
 //! # std::env::set_current_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/demo")).unwrap();
 //! let engine = Engine::default();
 //! let files = CorpusFiles { inputs: vec!["en=en.txt".parse()?, "id=id.txt".parse()?], ..Default::default() };
-//! let cleaning = engine.clean(engine.open_rows(&files)?, &clean::Options::default())?;
+//! let cleaning = engine.clean(engine.open_lines(&files)?, &clean::Options::default())?;
 //! for (id, verdict) in cleaning.verdicts().filter(|(_, verdict)| !verdict.keep()) {
 //!     println!("{id}: {:?}", verdict.reason);
 //! }
@@ -14,18 +14,12 @@
 //! ```
 
 use crosslsa_core::{Corpus, Link, Result, Scores, Segment, Spec};
-use crosslsa_corpus::CorpusFiles;
 use crosslsa_space::Space;
 pub use crosslsa_tasks::clean::*;
 
 use crate::Engine;
 
 impl Engine {
-    /// Starts to read every row of a corpus, blank or not.
-    pub fn open_rows(&self, files: &CorpusFiles) -> Result<Corpus> {
-        files.open_lines(["source", "target"], &self.registry, &self.monitor)
-    }
-
     /// Judges each row of `corpus`, which has two languages, and writes the files that `options` name.
     pub fn clean(&self, corpus: Corpus, options: &Options) -> Result<Cleaning> {
         self.context().clean(corpus, options)

@@ -53,6 +53,29 @@ impl Engine {
         self.context().concepts(problem, options)
     }
 
+    /// Puts the links that `judgements` accept in the place of those of `mapping`. The concepts with no verdict are
+    /// left out and counted in a notice, or with `keep_unreviewed` keep their links.
+    pub fn review(
+        &self,
+        mapping: &mut Mapping,
+        judgements: &Judgements,
+        keep_unreviewed: bool,
+    ) -> Result<()> {
+        if keep_unreviewed {
+            return mapping.amend(judgements);
+        }
+        let all = mapping.concepts.len();
+        mapping.review(judgements)?;
+        let left_out = all - mapping.concepts.len();
+        if left_out > 0 {
+            self.monitor.notice(format!(
+                "left out for want of a verdict: {left_out} of {all} concepts; the option `keep_unreviewed` \
+                 keeps their links"
+            ));
+        }
+        Ok(())
+    }
+
     /// Scores each system against `gold`. Without that, a concept's right sense is the one with its ILI or id, as
     /// between two wordnets. The `method` and `top` of `options` give way to `contest` and `evaluator`.
     pub fn eval_concepts(

@@ -5,6 +5,7 @@ use crosslsa_corpus::{CorpusFiles, Side};
 use crosslsa_space::{Decomposition, Pipeline, Settings, Weighted};
 use crosslsa_svd::{Matrix, TruncatedSvd};
 use crosslsa_tasks::Context;
+use crosslsa_tasks::links::UNNAMED;
 
 /// A registry of all built-in components.
 pub fn registry() -> Registry {
@@ -45,6 +46,11 @@ impl Engine {
     /// Starts to read a corpus.
     pub fn open(&self, files: &CorpusFiles) -> Result<Corpus> {
         files.open(&self.registry, &self.monitor)
+    }
+
+    /// Starts to read a corpus with its blank segments, so that each line keeps its place.
+    pub fn open_lines(&self, files: &CorpusFiles) -> Result<Corpus> {
+        files.open_lines(UNNAMED, &self.registry, &self.monitor)
     }
 
     /// Starts to read one side by itself.

@@ -11,11 +11,23 @@
 //! # Ok::<(), crosslsa::Error>(())
 //! ```
 
-use crosslsa_core::Result;
-use crosslsa_corpus::Input;
+use std::path::Path;
+
+use crosslsa_core::{Result, output};
+use crosslsa_corpus::{CorpusFormat, Input};
 pub use crosslsa_tasks::harvest::*;
 
 use crate::Engine;
+
+/// Fails unless [`Harvest::save`] can write `memory` and `rejected` without harm to `inputs`. Ask before a long job.
+pub fn ensure_savable(memory: Option<&Path>, rejected: Option<&Path>, inputs: &[&Path]) -> Result<()> {
+    let outputs = Vec::from_iter(memory.into_iter().chain(rejected));
+    output::ensure_usable(&outputs, inputs)?;
+    for path in outputs {
+        CorpusFormat::of(path)?;
+    }
+    Ok(())
+}
 
 impl Engine {
     /// The translation memory of two `languages` that `inputs` hold. Each is a file or a folder in any languages, or

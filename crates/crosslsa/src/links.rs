@@ -16,14 +16,9 @@
 use crosslsa_core::{Corpus, Result, Scores, Spec};
 pub use crosslsa_tasks::links::*;
 
-use crate::{CorpusFiles, Engine};
+use crate::Engine;
 
 impl Engine {
-    /// Starts to read a corpus with its blank segments, so that each line keeps its place.
-    pub fn open_lines(&self, files: &CorpusFiles) -> Result<Corpus> {
-        files.open_lines(UNNAMED, &self.registry, &self.monitor)
-    }
-
     /// Links the tokens of each segment of `corpus`, which has two languages.
     pub fn links(&self, corpus: Corpus, options: &Options) -> Result<Linking> {
         self.context().links(corpus, options)

@@ -34,7 +34,8 @@ pub(crate) fn built_in(tag: &str) -> Option<Vec<String>> {
 /// The words of a file, between spaces, commas or semicolons. A comment runs from `#` or, as in Snowball's
 /// lists, from `|` to the end of its line.
 fn word_list(path: &Path) -> Result<Vec<String>> {
-    let (mut lines, mut words) = (open_rows(path)?, Vec::new());
+    let mut lines = open_rows(path)?;
+    let mut words = Vec::new();
     while let Some((_, line)) = lines.next_line()? {
         let listed = line.split(['#', '|']).next().unwrap_or_default();
         let separated = listed.split(|c: char| c.is_whitespace() || ",;\"".contains(c));

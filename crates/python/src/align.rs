@@ -1,9 +1,6 @@
 //! Sentence alignment.
 
-use std::path::PathBuf;
-
-use crosslsa::align::{self, CONFIDENT};
-use crosslsa::output;
+use crosslsa::align::{self, CONFIDENT, Files};
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 
@@ -30,33 +27,26 @@ pub fn align_sentences<'py>(
     let dictionary: Option<Dictionary> = options.take("dictionary")?;
     let segments = options.parse("segments")?.unwrap_or_default();
     let seed = options.take("seed")?.unwrap_or_default();
-    let min_score = options.take("min_score")?.unwrap_or(CONFIDENT);
-    let memory: Option<PathBuf> = options.take("output")?;
-    let report: Option<PathBuf> = options.take("report")?;
+    let files = Files {
+        memory: options.take("output")?,
+        report: options.take("report")?,
+        min_score: options.take("min_score")?.unwrap_or(CONFIDENT),
+    };
     let text = Text::corpus(corpus, &options)?;
+    let mut inputs = text.paths();
+    inputs.extend(dictionary.as_ref().and_then(Dictionary::path));
     let table = options.finish()?.run(py, |engine| {
-        align::ensure_score(min_score)?;
-        let (mut inputs, corpus) = match text {
-            Text::Corpus(files) => (files.paths(), engine.open_documents(&files)?),
-            text => (Vec::new(), text.open(engine)?),
+        files.ensure_usable(&inputs)?;
+        let corpus = match text {
+            Text::Corpus(documents) => engine.open_documents(&documents)?,
+            text => text.open(engine)?,
         };
-        if let Some(Dictionary::File(path)) = &dictionary {
-            inputs.push(path.clone());
-        }
-        output::ensure_usable(&Vec::from_iter(memory.iter().chain(&report)), &inputs)?;
         let dictionary =
             dictionary.map(|dictionary| dictionary.open(engine)).transpose()?.unwrap_or_default();
         let model = model.as_ref().map(|model| &model.get().0);
         let how = align::Options { segments, model, dictionary: &dictionary, seed, ..Default::default() };
         let alignment = engine.align(corpus, &how)?;
-        if let Some(path) = &memory {
-            align::save(&alignment, path, min_score)?;
-        }
-        if let Some(path) = &report {
-            output::write(path, |out| {
-                out.write_all(align::report(&alignment, min_score).to_html().as_bytes())
-            })?;
-        }
+        files.write(&alignment)?;
         Ok(alignment.table())
     })?;
     columns(py, &table)

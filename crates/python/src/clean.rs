@@ -28,15 +28,10 @@ pub fn clean_rows<'py>(
     let rejected: Option<PathBuf> = options.take("rejected")?;
     let text = Text::corpus(corpus, &options)?;
     let table = options.finish()?.run(py, |engine| {
-        let (inputs, corpus) = match text {
-            Text::Corpus(files) => (files.paths(), engine.open_rows(&files)?),
-            Text::Memory(corpus) | Text::Frame(corpus) => (Vec::new(), corpus),
-            text => (Vec::new(), text.open(engine)?),
-        };
-        output::ensure_usable(&Vec::from_iter(kept.iter().chain(&rejected)), &inputs)?;
+        output::ensure_usable(&Vec::from_iter(kept.iter().chain(&rejected)), &text.paths())?;
         let model = model.as_ref().map(|model| &model.get().0);
         let how = clean::Options { model, output: kept.as_deref(), rejected: rejected.as_deref() };
-        Ok(engine.clean(corpus, &how)?.table())
+        Ok(engine.clean(text.open_lines(engine)?, &how)?.table())
     })?;
     columns(py, &table)
 }

@@ -35,7 +35,8 @@ pub fn concepts<'py>(
 ) -> PyResult<Bound<'py, PyDict>> {
     use crosslsa::concepts;
 
-    let (options, usual) = (Options::new(options)?, concepts::Options::default());
+    let options = Options::new(options)?;
+    let usual = concepts::Options::default();
     let how = concepts::Options {
         method: options.parse("method")?.unwrap_or(usual.method),
         weights: options.parse("weights")?,
@@ -52,6 +53,16 @@ pub fn concepts<'py>(
     let ili: Option<PathBuf> = options.take("ili")?;
     let reviewed = options.several("reviewed")?.unwrap_or_default();
     let keep_unreviewed = options.take("keep_unreviewed")?.unwrap_or(false);
+    if language.is_some() && target.is_some() {
+        return Err(PyValueError::new_err(
+            "`to` names the language where there is no `target`; give one of them",
+        ));
+    }
+    if how.explain && !reviewed.is_empty() {
+        return Err(PyValueError::new_err(
+            "`explain` is for a method's links, not for those that are `reviewed`",
+        ));
+    }
     let files = Files {
         sheet: options.take("sheet")?,
         omw: options.take("omw")?,
@@ -61,9 +72,7 @@ pub fn concepts<'py>(
     };
     let mut inputs = Vec::from_iter(reviewed.iter().map(PathBuf::from).chain(ili.clone()));
     inputs.extend(target.iter().chain([&source]).filter_map(Senses::path));
-    if let Some(Dictionary::File(path)) = &dictionary {
-        inputs.push(path.clone());
-    }
+    inputs.extend(dictionary.as_ref().and_then(Dictionary::path));
 
     let table = options.finish()?.run(py, |engine| {
         files.ensure_usable(&inputs)?;
@@ -81,10 +90,8 @@ pub fn concepts<'py>(
         target.add_reviewed(&review);
         let mut mapping =
             engine.concepts(&Problem { dictionary, ..Problem::new(&model.0, &source, &target) }, &how)?;
-        if keep_unreviewed {
-            mapping.amend(&review)?;
-        } else if !reviewed.is_empty() {
-            mapping.review(&review)?;
+        if !reviewed.is_empty() {
+            engine.review(&mut mapping, &review, keep_unreviewed)?;
         }
         mapping.write(&files)?;
         Ok(mapping.table())
@@ -160,6 +167,13 @@ pub enum Dictionary {
 }
 
 impl Dictionary {
+    pub fn path(&self) -> Option<PathBuf> {
+        match self {
+            Self::File(path) => Some(path.clone()),
+            Self::Pairs(_) => None,
+        }
+    }
+
     pub fn open(self, engine: &Engine) -> Result<Vec<Link>> {
         match self {
             Self::File(path) => files::dictionary::read(&path, &engine.monitor),

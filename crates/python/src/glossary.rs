@@ -32,10 +32,9 @@ pub fn find_terms<'py>(
     };
     let path: Option<PathBuf> = options.take("output")?;
     let text = Text::corpus(corpus, &options)?;
-    let table = options.finish()?.run_owned(corpus.py(), move |engine| {
+    let table = options.finish()?.run(corpus.py(), |engine| {
         if let Some(path) = &path {
-            let inputs = if let Text::Corpus(files) = &text { files.paths() } else { Vec::new() };
-            output::ensure_usable(&[path], &inputs)?;
+            output::ensure_usable(&[path], &text.paths())?;
             Format::of(path)?;
         }
         let glossary = engine.glossary(text.open(engine)?, &wanted)?;

@@ -2,13 +2,13 @@
 
 use std::path::PathBuf;
 
-use crosslsa::{Input, Side, harvest, output};
-use pyo3::exceptions::PyTypeError;
+use crosslsa::{Input, Side, harvest};
+use pyo3::exceptions::{PyTypeError, PyValueError};
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 
 use crate::model::Model;
-use crate::options::Options;
+use crate::options::{Options, language_tags};
 use crate::table::columns;
 
 /// The translation memory of the two languages `langs` that some files and folders hold: a row for each unit. Each of
@@ -21,10 +21,14 @@ use crate::table::columns;
 pub fn harvest_memory<'py>(
     py: Python<'py>,
     paths: Vec<Bound<'py, PyAny>>,
-    langs: [String; 2],
+    langs: &Bound<'py, PyAny>,
     options: Option<&Bound<PyDict>>,
 ) -> PyResult<Bound<'py, PyDict>> {
     let inputs = paths.iter().map(input).collect::<PyResult<Vec<_>>>()?;
+    let langs = language_tags(langs)?;
+    let [source, target] = &langs[..] else {
+        return Err(PyValueError::new_err("`langs` takes two languages, as in ['en', 'id']"));
+    };
     let options = Options::new(options)?;
     let model: Option<Py<Model>> = options.take("model")?;
     let memory: Option<PathBuf> = options.take("output")?;
@@ -38,10 +42,10 @@ pub fn harvest_memory<'py>(
             "steps" => harvest::Harvest::table,
             other => return Err(crosslsa::Error::unknown("table", other, ["units", "steps"])),
         };
-        let outputs = Vec::from_iter(memory.iter().chain(&rejected));
-        output::ensure_usable(&outputs, &Vec::from_iter(inputs.iter().map(Input::path)))?;
+        let paths = Vec::from_iter(inputs.iter().map(Input::path));
+        harvest::ensure_savable(memory.as_deref(), rejected.as_deref(), &paths)?;
         let how = harvest::Options { model: model.as_ref().map(|model| &model.get().0), min_words, seed };
-        let harvest = engine.harvest(&inputs, langs.each_ref().map(String::as_str), &how)?;
+        let harvest = engine.harvest(&inputs, [source, target], &how)?;
         harvest.save(memory.as_deref(), rejected.as_deref())?;
         Ok(table(&harvest))
     })?;

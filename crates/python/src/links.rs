@@ -32,17 +32,12 @@ pub fn link_words<'py>(
     let path: Option<PathBuf> = options.take("output")?;
     let text = Text::corpus(&corpus, &options)?;
     let table = options.finish()?.run(py, |engine| {
-        let (inputs, corpus) = match text {
-            Text::Corpus(files) => (files.paths(), engine.open_lines(&files)?),
-            Text::Memory(corpus) | Text::Frame(corpus) => (Vec::new(), corpus),
-            side @ Text::Side(_) => (Vec::new(), side.open(engine)?),
-        };
         if let Some(path) = &path {
-            output::ensure_usable(&[path], &inputs)?;
+            output::ensure_usable(&[path], &text.paths())?;
             Format::of(path)?;
         }
         let model = model.as_ref().map(|model| &model.get().0);
-        let linking = engine.links(corpus, &links::Options { pretokenized, model })?;
+        let linking = engine.links(text.open_lines(engine)?, &links::Options { pretokenized, model })?;
         if let Some(path) = &path {
             linking.save(path, &engine.monitor)?;
         }

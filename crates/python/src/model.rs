@@ -59,7 +59,8 @@ impl Model {
         texts: &Bound<'py, PyAny>,
         threads: Option<usize>,
     ) -> PyResult<Bound<'py, PyArray2<f32>>> {
-        let (py, (_, texts)) = (texts.py(), text::texts(language, texts)?);
+        let py = texts.py();
+        let (_, texts) = text::texts(language, texts)?;
         let fold = |_: &_| self.0.fold(self.0.features.side(language)?, &texts);
         Ok(to_numpy(py, Job { threads, ..Job::default() }.run(py, fold)?))
     }
@@ -112,7 +113,8 @@ impl Model {
         language: Option<&str>,
     ) -> PyResult<Vec<(String, f32)>> {
         let terms = self.0.terms(language).map_err(raise)?;
-        let (positive, negative) = (positive.list(), negative.as_ref().map(Keys::list).unwrap_or_default());
+        let positive = positive.list();
+        let negative = negative.as_ref().map(Keys::list).unwrap_or_default();
         Job::default().run(py, |_| Ok(terms.nearest(&positive, &negative, topn)))?.map_err(key_error)
     }
 

@@ -34,8 +34,9 @@ impl<'a> PythonOperator<'a> {
     }
 
     fn multiply(&self, x: &Vectors, transposed: bool) -> Result<Vectors> {
+        let products = self.products.clone();
         // The user's code gets a copy, which it may change or keep.
-        let (products, x) = (self.products.clone(), x.clone());
+        let x = x.clone();
         self.caller.call(move |py| {
             let product = products.multiply.bind(py).call1((vectors_to_numpy(py, x), transposed))?;
             Ok(match product.extract()? {

@@ -28,8 +28,10 @@ impl<'py> Options<'py> {
         let Some(keywords) = &self.0 else { return Ok(None) };
         let Some(value) = keywords.get_item(name)? else { return Ok(None) };
         keywords.del_item(name)?;
-        let converted = (!value.is_none()).then(|| convert(&value)).transpose();
-        converted.or_else(|error| {
+        if value.is_none() {
+            return Ok(None);
+        }
+        convert(&value).map(Some).or_else(|error| {
             error.add_note(value.py(), format!("in the argument `{name}`"))?;
             Err(error)
         })
@@ -46,12 +48,12 @@ impl<'py> Options<'py> {
 
     /// An argument that the command line repeats: one string or path, or any number of them.
     pub fn several(&self, name: &str) -> PyResult<Option<Vec<String>>> {
-        self.converted(name, |value| {
-            if value.extract::<PathBuf>().is_ok() {
-                return Ok(vec![value.str()?.extract()?]);
-            }
-            value.try_iter()?.map(|item| item?.str()?.extract()).collect()
-        })
+        self.converted(name, strings)
+    }
+
+    /// The argument `langs`.
+    pub fn languages(&self) -> PyResult<Vec<String>> {
+        Ok(self.converted("langs", language_tags)?.unwrap_or_default())
     }
 
     /// `defaults`, changed by the arguments that lead from a matrix to its factors.
@@ -85,4 +87,16 @@ impl<'py> Options<'py> {
             None => Ok(Job { threads, frames: 0 }),
         }
     }
+}
+
+fn strings(value: &Bound<PyAny>) -> PyResult<Vec<String>> {
+    if value.extract::<PathBuf>().is_ok() {
+        return Ok(vec![value.str()?.extract()?]);
+    }
+    value.try_iter()?.map(|item| item?.str()?.extract()).collect()
+}
+
+/// Any number of tags, or one string with commas between them, as `--langs` takes.
+pub fn language_tags(value: &Bound<PyAny>) -> PyResult<Vec<String>> {
+    Ok(strings(value)?.iter().flat_map(|tags| tags.split(',')).map(str::to_owned).collect())
 }

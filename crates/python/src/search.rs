@@ -59,13 +59,13 @@ impl Index {
         columns(py, &ranking, [keys, None])
     }
 
-    /// Adds documents, each lot as `(language, texts)` or `(language, path)`. With `replace`, one takes the place of
+    /// Adds documents, each set as `(language, texts)` or `(language, path)`. With `replace`, one takes the place of
     /// the document with the same id. The file, if there is one, changes only with `save`.
     #[pyo3(signature = (*documents, replace = false, threads = None))]
     fn add(&self, py: Python, documents: Vec<Side>, replace: bool, threads: Option<usize>) -> PyResult<()> {
-        let lots = Lot::of(documents, replace)?;
+        let unread = UnreadAddition::of(documents, replace)?;
         Job { threads, ..Job::default() }.run(py, |engine| {
-            let additions = Lot::open(lots, engine)?;
+            let additions = UnreadAddition::open(unread, engine)?;
             engine.add_to_index(&mut self.0.write().unwrap_or_else(PoisonError::into_inner), additions)
         })
     }
@@ -93,15 +93,15 @@ impl Index {
 }
 
 /// Documents for an index, which knows them by strings, as it must save them.
-struct Lot {
+struct UnreadAddition {
     text: Text,
     ids: Option<Vec<String>>,
     clash: Clash,
 }
 
-impl Lot {
+impl UnreadAddition {
     fn of(sides: Vec<Side>, replace: bool) -> PyResult<Vec<Self>> {
-        let lot = |Side { text, keys }| {
+        let addition = |Side { text, keys }| {
             let id = |key: Bound<PyAny>| Ok(key.str()?.to_string());
             let ids = keys.map(|keys| keys.iter().map(id).collect::<PyResult<Vec<_>>>()).transpose()?;
             let are_positions =
@@ -114,10 +114,10 @@ impl Lot {
             };
             Ok(Self { text, ids, clash })
         };
-        sides.into_iter().map(lot).collect()
+        sides.into_iter().map(addition).collect()
     }
 
-    fn open(lots: Vec<Self>, engine: &Engine) -> Result<Vec<Addition>> {
+    fn open(unread: Vec<Self>, engine: &Engine) -> Result<Vec<Addition>> {
         let open = |Self { text, ids, clash }| {
             let mut documents = text.open(engine)?;
             if let Some(ids) = ids {
@@ -130,17 +130,18 @@ impl Lot {
             }
             Ok(Addition { documents, clash })
         };
-        lots.into_iter().map(open).collect()
+        unread.into_iter().map(open).collect()
     }
 }
 
-/// Indexes documents in any languages of `model`, each lot as `(language, texts)` or `(language, path)`.
+/// Indexes documents in any languages of `model`, each set as `(language, texts)` or `(language, path)`.
 #[pyfunction]
 #[pyo3(signature = (model, *documents, threads = None))]
 pub fn index(py: Python, model: Py<Model>, documents: Vec<Side>, threads: Option<usize>) -> PyResult<Index> {
-    let lots = Lot::of(documents, false)?;
-    let build =
-        move |engine: &Engine| engine.index(Cow::Owned(model.get().0.clone()), Lot::open(lots, engine)?);
+    let unread = UnreadAddition::of(documents, false)?;
+    let build = move |engine: &Engine| {
+        engine.index(Cow::Owned(model.get().0.clone()), UnreadAddition::open(unread, engine)?)
+    };
     Ok(Index(Job { threads, ..Job::default() }.run_owned(py, build)?.into()))
 }
 

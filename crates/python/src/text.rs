@@ -33,12 +33,33 @@ impl Text {
         }
     }
 
+    /// As [`open`](Self::open), but blank segments keep their places.
+    pub fn open_lines(self, engine: &Engine) -> Result<Corpus> {
+        match self {
+            Self::Corpus(files) => engine.open_lines(&files),
+            Self::Side(side) => engine.open_side(&side),
+            Self::Memory(corpus) | Self::Frame(corpus) => Ok(corpus),
+        }
+    }
+
+    /// The files that it is read from.
+    pub fn paths(&self) -> Vec<PathBuf> {
+        match self {
+            Self::Corpus(files) => files.paths(),
+            Self::Side(side) => vec![side.path.clone()],
+            Self::Memory(_) | Self::Frame(_) => Vec::new(),
+        }
+    }
+
     /// A multilingual file, a mapping from each language to its path or its texts, or several corpora in files.
     pub fn corpus(corpus: &Bound<PyAny>, options: &Options) -> PyResult<Self> {
         let files = |inputs| {
-            let (doc_ids, reader) = (options.take("doc_ids")?, options.parse("reader")?);
-            let languages = options.several("langs")?.unwrap_or_default();
-            Ok(Self::Corpus(CorpusFiles { inputs, doc_ids, languages, reader }))
+            Ok(Self::Corpus(CorpusFiles {
+                inputs,
+                doc_ids: options.take("doc_ids")?,
+                reader: options.parse("reader")?,
+                languages: options.languages()?,
+            }))
         };
         if let Ok(path) = corpus.extract() {
             return files(vec![Input::File(path)]);
@@ -51,7 +72,9 @@ impl Text {
                 )
             })?);
         }
-        let (mut paths, mut lists, mut documents) = (Vec::new(), Vec::new(), None);
+        let mut paths = Vec::new();
+        let mut lists = Vec::new();
+        let mut documents = None;
         for side in corpus.call_method0("items")?.try_iter()? {
             let (language, source): (String, Bound<PyAny>) = side?.extract()?;
             match source.extract() {
@@ -126,7 +149,8 @@ pub fn texts<'py>(language: &str, source: &Bound<'py, PyAny>) -> PyResult<(Bound
     } else {
         source.py().import("builtins")?.call_method1("enumerate", (source,))?
     };
-    let (keys, mut texts) = (PyList::empty(source.py()), Vec::new());
+    let keys = PyList::empty(source.py());
+    let mut texts = Vec::new();
     for item in items.try_iter()? {
         let (key, text): (Bound<PyAny>, Bound<PyAny>) = item?.extract()?;
         texts.push(if text.is_instance_of::<PyString>() {
@@ -155,7 +179,9 @@ fn joined<'py>(
     py: Python<'py>,
     sources: Vec<(String, Bound<'py, PyAny>)>,
 ) -> PyResult<(Bound<'py, PyList>, Sides)> {
-    let (mut sides, mut keyed, mut rows) = (Vec::new(), Vec::new(), PyList::empty(py));
+    let mut sides = Vec::new();
+    let mut keyed = Vec::new();
+    let mut rows = PyList::empty(py);
     for (language, source) in sources {
         let (keys, texts) = texts(&language, &source)?;
         if source.hasattr("items")? {
@@ -204,7 +230,8 @@ fn document_ids(ids: &Bound<PyAny>, keys: &Bound<PyList>) -> PyResult<Vec<Option
             values.push(id);
         }
         let found: Option<Vec<_>> = keys.iter().map(|key| by_key.get_item(key).ok().flatten()).collect();
-        if let Some(found) = found.filter(|_| by_key.len() == values.len()) {
+        let has_distinct_keys = by_key.len() == values.len();
+        if has_distinct_keys && let Some(found) = found {
             values = found;
         }
     } else if !ids.is_instance_of::<PyString>() {
@@ -222,7 +249,8 @@ fn document_ids(ids: &Bound<PyAny>, keys: &Bound<PyList>) -> PyResult<Vec<Option
 
 /// Aligned lists, in which the id of a text is its position from 0. One with no document is one by itself.
 fn in_memory(sides: Sides, documents: Vec<Option<String>>) -> PyResult<Corpus> {
-    let (corpus, mut documents) = (Corpus::from_texts(sides).map_err(raise)?, documents.into_iter());
+    let corpus = Corpus::from_texts(sides).map_err(raise)?;
+    let mut documents = documents.into_iter();
     let sides = corpus.sides();
     let segments = corpus.zip(0usize..).map(move |(segment, position)| {
         Ok(Segment { id: position.to_string(), document: documents.next().flatten(), ..segment? })

@@ -87,7 +87,9 @@ impl<'py> Inspected<'py> {
             let text = text?;
             let is_string = text.is_instance_of::<PyString>();
             if is_string || !is_gap(&text) {
-                self.with_strings.extend(is_string.then(|| name.to_owned()));
+                if is_string {
+                    self.with_strings.push(name.to_owned());
+                }
                 self.has_tokens |= is_iterable(&text);
                 break;
             }

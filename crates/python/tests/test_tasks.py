@@ -225,3 +225,35 @@ def test_harvest(tmp_path):
     assert list(units) == ["en", "id", "source_file", "target_file", "score"]
     assert (tmp_path / "memory.tmx").read_text("utf-8").count("<tu ") == len(units["en"]) > 400
     assert crosslsa.harvest(*paths, langs=("en", "id"), show="steps")["out"][-1] == len(units["en"])
+
+
+def test_langs_may_be_spelt_as_on_the_command_line(tmp_path):
+    pd.DataFrame({"fr": "mot", **TEXTS}).to_csv(tmp_path / "all.csv", index=False)
+    assert crosslsa.train(tmp_path / "all.csv", langs="id,en", rank=2).languages == ["id", "en"]
+    assert list(crosslsa.harvest(*FILES.items(), langs="id,en"))[:2] == ["id", "en"]
+    with pytest.raises(ValueError, match="two languages"):
+        crosslsa.harvest(*FILES.items(), langs="en")
+
+
+def test_an_output_of_the_wrong_kind_is_refused_before_anything_is_read(tmp_path):
+    missing = {language: tmp_path / language for language in FILES}
+    with pytest.raises(ValueError, match="end the name in"):
+        crosslsa.align(missing, report=tmp_path / "memory.tmx")
+    with pytest.raises(ValueError, match="a corpus is written as"):
+        crosslsa.align(missing, output=tmp_path / "memory.xlsx")
+    with pytest.raises(ValueError, match="a corpus is written as"):
+        crosslsa.harvest(*missing.items(), langs=["en", "id"], rejected=tmp_path / "rejected.xlsx")
+
+
+def test_a_partial_review_counts_the_concepts_that_it_leaves_out(model, tmp_path):
+    lexicons = [(language, DEMO / f"senses-{language}.tsv") for language in FILES]
+    votes = tmp_path / "votes.csv"
+    votes.write_text("source,target,verdict\nbank.n.1,bank.1,yes\n")
+    concepts = len(pd.read_table(lexicons[0][1]))
+    with pytest.warns(crosslsa.Notice) as caught:
+        assert crosslsa.concepts(model, *lexicons, reviewed=votes)["target"] == ["bank.1"]
+    assert any(f"verdict: {concepts - 1} of {concepts}" in str(notice.message) for notice in caught)
+    with pytest.raises(ValueError, match="`explain`"):
+        crosslsa.concepts(model, *lexicons, reviewed=votes, explain=True)
+    with pytest.raises(ValueError, match="`to`"):
+        crosslsa.concepts(model, *lexicons, to="id")

@@ -96,7 +96,8 @@ impl Tour<'_> {
     fn harvest(&self) -> Result<Stop> {
         let crawl = Input::File(self.directory.join("crawl"));
         let harvest = self.engine.harvest(&[crawl], ["en", "id"], &harvest::Options::default())?;
-        let (units, files) = (&harvest.units, harvest.files.len());
+        let units = &harvest.units;
+        let files = harvest.files.len();
         let rows = units.iter().map(|unit| row![&unit.segment.texts[0], &unit.segment.texts[1], unit.score]);
         Ok(Stop {
             title: "What translations are in a folder of unsorted files?",
@@ -117,7 +118,8 @@ impl Tour<'_> {
         let sides = [self.open("en", "articles-en.txt")?, self.open("id", "articles-id.txt")?];
         let pairing = self.engine.pair(sides, &pair::Options::default())?;
         let right = pairing.pairs.iter().filter(|pair| same_article(pair.source, pair.target)).count();
-        let (found, possible) = (pairing.pairs.len(), pairing.sides[0].ids.len() - UNPAIRED);
+        let found = pairing.pairs.len();
+        let possible = pairing.sides[0].ids.len() - UNPAIRED;
         let rows = pairing
             .pairs
             .iter()
@@ -144,7 +146,8 @@ impl Tour<'_> {
         let alignment = self.engine.align(self.engine.open_documents(&files)?, &align::Options::default())?;
         let units = alignment.units(align::CONFIDENT);
         let mut rows = Vec::from_iter(units.map(|(unit, score)| row![&unit.texts[0], &unit.texts[1], score]));
-        let (pairs, all) = (rows.len(), INDONESIAN.lines().count());
+        let pairs = rows.len();
+        let all = INDONESIAN.lines().count();
         rows.truncate(SAMPLE);
         Ok(Stop {
             title: "Which sentences translate each other?",
