@@ -135,7 +135,8 @@ def test_the_libraries_do_what_the_commands_plan_asks(crosslsa, tmp_path, progra
         "dictionary": "dictionary.tsv",
         "model": "model",
         "matrix": "matrix",
-        **dict.fromkeys(["sides", "documents", "test"], "en=articles-en.txt id=articles-id.txt"),
+        "sides": "en=en.txt id=id.txt",
+        **dict.fromkeys(["documents", "test"], "en=articles-en.txt id=articles-id.txt"),
     }
     other = {
         "rust": [BINARY.parent / "examples/commands"],
@@ -143,9 +144,8 @@ def test_the_libraries_do_what_the_commands_plan_asks(crosslsa, tmp_path, progra
     }
 
     def result(command, line, output):
-        arguments = (
-            f"--quiet --format=tsv --threads=2 --seed=3 {line.format(output=output, **inputs)}".split()
-        )
+        words = line.format(output=output, **inputs).replace("qaa,qab", "en,id").split()
+        arguments = ["--quiet", "--format=tsv", "--threads=2", "--seed=3", *words]
         done = subprocess.run([*command, *arguments], cwd=tmp_path, capture_output=True, encoding="utf-8")
         if done.returncode == 77:
             return done.stderr
@@ -154,7 +154,7 @@ def test_the_libraries_do_what_the_commands_plan_asks(crosslsa, tmp_path, progra
             path = tmp_path / output
             return np.load(path / "s.npy").round(3).tolist() if path.is_dir() else path.read_bytes()
         # Python spells numbers and truth in its own way.
-        return [row.split("\t")[:2] for row in done.stdout.splitlines()]
+        return [row.lower().split("\t")[:2] for row in done.stdout.splitlines()]
 
     for name, line in tomllib.loads((ROOT / "benches/commands.toml").read_text("utf-8"))["commands"].items():
         lacking = program == "python" and name in ("matrix", "export")

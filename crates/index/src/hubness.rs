@@ -8,9 +8,6 @@
 use crosslsa_core::{Error, Result};
 use crosslsa_kernels::{Hit, TopN};
 
-/// The usual strength of the correction, where different queries want different documents.
-pub const HUBNESS: f32 = 0.5;
-
 /// A document's penalty comes from the mean of the strongest claims of this many other queries.
 const RIVALS: usize = 2;
 

@@ -120,7 +120,9 @@ impl Alignment {
             return "no sentence has a counterpart; these do not seem to be translations".to_owned();
         }
         let noun = if pairs == 1 { "bead" } else { "beads" };
-        format!("{pairs} {noun}, {doubtful} doubtful; {source} and {target} sentences have no counterpart")
+        format!(
+            "{pairs} {noun}, {doubtful} scoring under {CONFIDENT}; {source} and {target} sentences have no counterpart"
+        )
     }
 }
 
