@@ -137,7 +137,10 @@ impl<T: Scalar> Krylov<T> {
 
     /// Q `vectors`.
     pub fn into_vectors(mut self, vectors: MatRef<f64>) -> Block<T> {
-        self.basis.transform(vectors);
+        // A vector that converged early has only rounding in the later blocks. The product skips zeros.
+        let significant = |value: f64| if value.abs() < T::EPSILON / 2.0 { 0.0 } else { value };
+        let vectors = Mat::from_fn(vectors.nrows(), vectors.ncols(), |i, j| significant(vectors[(i, j)]));
+        self.basis.transform(vectors.as_ref());
         self.basis
     }
 }
