@@ -4,6 +4,7 @@
 //! best one is chosen at run time. Kernels run on the caller's rayon pool, and cut their work by its size
 //! alone, so that the same thread count gives the same bytes.
 
+mod ahead;
 pub mod allocator;
 mod band;
 mod bisect;

@@ -6,7 +6,8 @@
 use crosslsa_core::PANEL;
 use pulp::Simd;
 
-use crate::simd::{Lane, dispatch, prefetch, with_width, zero_row};
+use crate::ahead::{Ahead, LINE, Paced};
+use crate::simd::{Lane, dispatch, with_width, zero_row};
 
 /// Numbers of a panel that stay in the first-level cache while the other panels stream past.
 pub(crate) const STRIP: usize = 128 * PANEL;
@@ -17,29 +18,29 @@ pub trait Scalar: Lane {
     #[doc(hidden)]
     const SHORTEST_ROW: usize = 32 / size_of::<Self>();
 
-    /// `square += leftᵀ right`, over one strip.
+    /// `square += leftᵀ right`, over one strip. Both products fetch what lies `ahead` as they go.
     #[doc(hidden)]
-    fn add_inner(row: usize, left: &[Self], right: &[Self], square: &mut [Self]);
+    fn add_inner(row: usize, left: &[Self], right: &[Self], square: &mut [Self], ahead: Ahead);
 
     /// `product += panel square`.
     #[doc(hidden)]
-    fn add_product(row: usize, panel: &[Self], square: &[Self], product: &mut [Self]);
+    fn add_product(row: usize, panel: &[Self], square: &[Self], product: &mut [Self], ahead: Ahead);
 }
 
 macro_rules! scalar {
     ($type:ty, $($row:literal)*) => {
         impl Scalar for $type {
             #[inline(never)]
-            fn add_inner(row: usize, left: &[Self], right: &[Self], square: &mut [Self]) {
+            fn add_inner(row: usize, left: &[Self], right: &[Self], square: &mut [Self], ahead: Ahead) {
                 with_width!(row, E => {
-                    dispatch!(add_inner(left.as_chunks::<E>().0, right.as_chunks().0, square.as_chunks_mut().0))
+                    dispatch!(add_inner(left.as_chunks::<E>().0, right.as_chunks().0, square.as_chunks_mut().0, ahead))
                 }, $($row)*)
             }
 
             #[inline(never)]
-            fn add_product(row: usize, panel: &[Self], square: &[Self], product: &mut [Self]) {
+            fn add_product(row: usize, panel: &[Self], square: &[Self], product: &mut [Self], ahead: Ahead) {
                 with_width!(row, E => {
-                    dispatch!(add_product(panel.as_chunks::<E>().0, square.as_chunks().0, product.as_chunks_mut().0))
+                    dispatch!(add_product(panel.as_chunks::<E>().0, square.as_chunks().0, product.as_chunks_mut().0, ahead))
                 }, $($row)*)
             }
         }
@@ -54,27 +55,21 @@ const fn registers<S: Simd, T, const E: usize>() -> usize {
     size_of::<[T; E]>().div_ceil(size_of::<S::f32s>())
 }
 
-/// The processor's own prefetcher loses track of so many short streams.
-#[inline(always)]
-fn prefetch_next_strip<T, const C: usize>(piece: &[T; C]) {
-    for line in (0..size_of::<[T; C]>()).step_by(64) {
-        prefetch(piece.as_ptr().wrapping_add(STRIP).wrapping_byte_add(line));
-    }
-}
-
 #[inline(always)]
 fn add_inner<S: Simd, T: Lane, const E: usize>(
     simd: S,
     left: &[[T; E]],
     right: &[[T; E]],
     square: &mut [[T; E]],
+    ahead: Ahead,
 ) {
     macro_rules! tiles {
-        ($columns:tt: $($rows:literal from $top:literal),*) => {
+        ($columns:tt: $($rows:literal from $top:literal),*) => {{
+            let ahead = &mut ahead.in_steps(left.len() * (E / $columns) * [$($top),*].len());
             for part in 0..E / $columns {
-                $(inner_tile::<S, T, E, $rows, $columns>(simd, left, right, $top, part, square);)*
+                $(inner_tile::<S, T, E, $rows, $columns>(simd, left, right, $top, part, square, ahead);)*
             }
-        };
+        }};
     }
     if const { E == 4 } {
         tiles!(4: 4 from 0);
@@ -101,13 +96,12 @@ fn inner_tile<S: Simd, T: Lane, const E: usize, const R: usize, const C: usize>(
     top: usize,
     part: usize,
     square: &mut [[T; E]],
+    ahead: &mut Paced,
 ) {
     // Starting each strip from zero keeps the rounding error of a long sum small.
     let mut sums = [zero_row::<T, C>(); R];
     for (left, right) in left.iter().zip(right) {
-        if top == 0 {
-            prefetch_next_strip(&left.as_chunks::<C>().0[part]);
-        }
+        ahead.step();
         for row in 0..R {
             T::add_scaled(simd, &mut sums[row], left[top + row], &right.as_chunks().0[part]);
         }
@@ -123,19 +117,22 @@ fn add_product<S: Simd, T: Lane, const E: usize>(
     panel: &[[T; E]],
     square: &[[T; E]],
     product: &mut [[T; E]],
+    ahead: Ahead,
 ) {
+    let ahead = &mut ahead.in_steps(panel.len() * size_of::<[T; E]>().div_ceil(LINE));
     let (square, product) = (&square[..E], &mut product[..panel.len()]);
     let done = if const { registers::<S, T, E>() == 1 && S::REGISTER_COUNT > 16 } {
-        product_tiles::<S, T, E, 16, E>(simd, panel, square, product)
+        product_tiles::<S, T, E, 16, E>(simd, panel, square, product, ahead)
     } else if const { registers::<S, T, E>() * 16 <= S::REGISTER_COUNT } {
-        product_tiles::<S, T, E, 8, E>(simd, panel, square, product)
+        product_tiles::<S, T, E, 8, E>(simd, panel, square, product, ahead)
     } else if const { registers::<S, T, E>() == 2 || E < 16 } {
-        product_tiles::<S, T, E, 6, E>(simd, panel, square, product)
+        product_tiles::<S, T, E, 6, E>(simd, panel, square, product, ahead)
     } else {
-        product_tiles::<S, T, E, 6, 8>(simd, panel, square, product)
+        product_tiles::<S, T, E, 6, 8>(simd, panel, square, product, ahead)
     };
-    let done = done + product_tiles::<S, T, E, 2, E>(simd, &panel[done..], square, &mut product[done..]);
-    product_tiles::<S, T, E, 1, E>(simd, &panel[done..], square, &mut product[done..]);
+    let done =
+        done + product_tiles::<S, T, E, 2, E>(simd, &panel[done..], square, &mut product[done..], ahead);
+    product_tiles::<S, T, E, 1, E>(simd, &panel[done..], square, &mut product[done..], ahead);
 }
 
 /// Does as many whole tiles as there are, and returns their rows.
@@ -145,6 +142,7 @@ fn product_tiles<S: Simd, T: Lane, const E: usize, const R: usize, const C: usiz
     panel: &[[T; E]],
     square: &[[T; E]],
     product: &mut [[T; E]],
+    ahead: &mut Paced,
 ) -> usize {
     for (from, to) in panel.as_chunks::<R>().0.iter().zip(product.as_chunks_mut::<R>().0) {
         for part in 0..E / C {
@@ -155,7 +153,7 @@ fn product_tiles<S: Simd, T: Lane, const E: usize, const R: usize, const C: usiz
                 }
             }
             for row in 0..R {
-                prefetch_next_strip(&from[row].as_chunks::<C>().0[part]);
+                (0..size_of::<[T; C]>().div_ceil(LINE)).for_each(|_| ahead.step());
                 T::add_scaled(simd, &mut to[row].as_chunks_mut().0[part], T::one(), &sums[row]);
             }
         }

@@ -9,6 +9,7 @@ use std::ops::Range;
 use faer::{Mat, MatRef};
 use rayon::prelude::*;
 
+use crate::ahead::Ahead;
 use crate::carry::{sum_over, total};
 use crate::pages::Aligned;
 use crate::square::STRIP;
@@ -53,7 +54,8 @@ fn inner_from<T: Scalar>(a: Panels<T>, b: Panels<T>, symmetric: bool) -> Mat<f64
         for i in 0..a.count() {
             for j in if symmetric { i } else { 0 }..b.count() {
                 let square = &mut sums[(i * b.count() + j) * side * side..][..side * side];
-                T::add_inner(side, &a.padded(i)[strip.clone()], &b.padded(j)[strip.clone()], square);
+                let (left, right) = (&a.padded(i)[strip.clone()], &b.padded(j)[strip.clone()]);
+                T::add_inner(side, left, right, square, Ahead::after(left).part(j, b.count()));
             }
         }
     };
@@ -121,8 +123,12 @@ impl<T: Scalar> Squares<T> {
 
     /// `product[j][target..] += tall(i) * square`, for each square's place (i, j), over one strip.
     fn add_product<'a>(&self, tall: impl Fn(usize) -> &'a [T], product: &mut [&mut [T]], target: usize) {
-        for (&(i, j), square) in self.places.iter().zip(self.values.chunks_exact(self.side * self.side)) {
-            T::add_product(self.side, tall(i), square, &mut product[j][target..]);
+        let mut squares = self.values.chunks_exact(self.side * self.side);
+        for row in self.places.chunk_by(|a, b| a.0 == b.0) {
+            for (part, (&(i, j), square)) in row.iter().zip(&mut squares).enumerate() {
+                let ahead = Ahead::after(tall(i)).part(part, row.len());
+                T::add_product(self.side, tall(i), square, &mut product[j][target..], ahead);
+            }
         }
     }
 }

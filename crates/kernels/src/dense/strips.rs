@@ -5,7 +5,8 @@ use std::ops::Range;
 use crosslsa_core::{PANEL, Real, Row};
 use faer::MatRef;
 
-use crate::simd::{prefetch, vectorized};
+use crate::ahead::{Ahead, LINE};
+use crate::simd::{prefetch, vectorized, zero_row};
 
 /// What is done to each column of A as it is read: `(entry - shift) * factor`.
 pub(super) struct Standard {
@@ -23,11 +24,11 @@ pub(super) struct Tall<'a, E> {
 
 /// [`Tall`] without its precision.
 pub(super) trait Strips<T>: Sync {
-    /// Overwrites `panels`, each of `height` rows, with `rows` of M. The columns past the last stay as they are.
+    /// Overwrites `panels`, each of `height` rows, with `rows` of M. The columns past the last are zero.
     fn read(&self, rows: Range<usize>, height: usize, panels: &mut [Row<T>]);
 
-    /// Asks for as much of `rows` as one panel holds, the part at `index`, so that it arrives during other work.
-    fn prefetch(&self, rows: Range<usize>, index: usize);
+    /// The one at `index` of so many `parts` of `rows`, for a product to fetch. What is not in one run is asked for now.
+    fn ahead(&self, rows: Range<usize>, index: usize, parts: usize) -> Ahead;
 }
 
 impl<E: Real, T: Real> Strips<T> for Tall<'_, E> {
@@ -45,19 +46,16 @@ impl<E: Real, T: Real> Strips<T> for Tall<'_, E> {
         );
     }
 
-    fn prefetch(&self, rows: Range<usize>, index: usize) {
-        let (entries, line) = (self.entries, 64 / size_of::<E>());
-        if rows.is_empty() {
-            return;
-        }
+    fn ahead(&self, rows: Range<usize>, index: usize, parts: usize) -> Ahead {
+        let (entries, count) = (self.entries, self.entries.ncols());
         if entries.col_stride() == 1 {
-            let start = entries.ptr_at(rows.start, 0).wrapping_add(index * rows.len() * PANEL);
-            (0..rows.len() * PANEL).step_by(line).for_each(|at| prefetch(start.wrapping_add(at)));
-        } else {
-            for column in index * PANEL..entries.ncols().min((index + 1) * PANEL) {
-                rows.clone().step_by(line).for_each(|row| prefetch(entries.ptr_at(row, column)));
-            }
+            return Ahead::new(entries.ptr_at(rows.start, 0), rows.len() * count).part(index, parts);
         }
+        let first = index * count / parts;
+        for column in first + 1..(index + 1) * count / parts {
+            rows.clone().step_by(LINE / size_of::<E>()).for_each(|row| prefetch(entries.ptr_at(row, column)));
+        }
+        Ahead::new(entries.ptr_at(rows.start, first), rows.len())
     }
 }
 
@@ -66,10 +64,10 @@ impl<E: Real> Tall<'_, E> {
     fn read_row<T: Real>(&self, values: &[E], row: usize, height: usize, panels: &mut [Row<T>]) {
         let (whole, rest) = values.as_chunks::<PANEL>();
         for (panel, values) in whole.iter().enumerate() {
-            self.convert(values, row, panel * PANEL, &mut panels[panel * height]);
+            panels[panel * height] = self.convert(values, row, panel * PANEL);
         }
         if !rest.is_empty() {
-            self.convert(rest, row, whole.len() * PANEL, &mut panels[whole.len() * height]);
+            panels[whole.len() * height] = self.convert(rest, row, whole.len() * PANEL);
         }
     }
 
@@ -81,15 +79,17 @@ impl<E: Real> Tall<'_, E> {
             for ((row, entries), to) in rows.clone().zip(part.row_iter()).zip(panel) {
                 let mut values = [E::zero(); PANEL];
                 values.iter_mut().zip(entries.iter()).for_each(|(to, &from)| *to = from);
-                self.convert(&values[..count], row, index * PANEL, to);
+                *to = self.convert(&values[..count], row, index * PANEL);
             }
         }
     }
 
-    /// Writes the `values` that start at `row` and `column` of M.
+    /// The `values` that start at `row` and `column` of M, and then zeros. Writing them in place instead would not be
+    /// vectorised, for the compiler cannot tell that the two do not overlap.
     #[inline(always)]
-    fn convert<T: Real>(&self, values: &[E], row: usize, column: usize, to: &mut Row<T>) {
-        let pairs = to.iter_mut().zip(values);
+    fn convert<T: Real>(&self, values: &[E], row: usize, column: usize) -> Row<T> {
+        let mut converted = zero_row();
+        let pairs = converted.iter_mut().zip(values);
         match &self.standard {
             None => pairs.for_each(|(to, &value)| *to = T::of(value.into())),
             Some(Standard { shifts, factors }) if self.transposed => {
@@ -103,5 +103,6 @@ impl<E: Real> Tall<'_, E> {
                 }
             }
         }
+        converted
     }
 }

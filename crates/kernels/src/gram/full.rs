@@ -5,6 +5,7 @@ use std::ops::Range;
 use crosslsa_core::{PANEL, Real, SparseView};
 
 use crate::Scalar;
+use crate::ahead::Ahead;
 use crate::carry::{Carry, LONGEST_SUM};
 use crate::pages::Rows;
 use crate::square::STRIP;
@@ -35,9 +36,9 @@ impl<T: Scalar> Full<T> {
         for (index, panel) in panels.enumerate() {
             let mut dots = [T::zero(); PANEL * PANEL];
             for (panel, x) in panel.chunks(STRIP).zip(x.chunks(STRIP)) {
-                T::add_inner(PANEL, panel, x, &mut dots);
+                T::add_inner(PANEL, panel, x, &mut dots, Ahead::after(panel));
             }
-            T::add_product(PANEL, panel, &dots, sum);
+            T::add_product(PANEL, panel, &dots, sum, Ahead::after(panel));
             if let Some(carry) = carry.as_mut().filter(|_| index % (LONGEST_SUM / 4) == 0) {
                 carry.take(sum);
             }

@@ -14,10 +14,12 @@ use rayon::prelude::*;
 use super::full::Full;
 use super::runs::Runs;
 use super::{SUM_VALUES, add_copies};
+use crate::ahead::LINE;
 use crate::carry::LONGEST_SUM;
 use crate::pages::Aligned;
-use crate::simd::{dispatch, with_width, zero_row};
+use crate::simd::{dispatch, prefetch, with_width, zero_row};
 use crate::sparse::TASK_ENTRIES;
+use crate::tall::pieces;
 use crate::{Scalar, split_by_entries, zeroed};
 
 /// A thread's own copy of the product is cleared and added on every pass, which pays only if it takes
@@ -81,9 +83,8 @@ impl<T: Scalar> ByRows<T> {
         let mut sums = vec![&mut *product];
         sums.extend(self.copies.iter_mut().map(|copy| copy.as_chunks_mut().0));
         self.parts.par_iter_mut().zip(sums).for_each(|(part, sum)| {
-            sum.fill(zero_row());
+            dispatch!(apply_sparse(part, x, sum));
             part.full.gather_and_scatter(x.as_flattened(), sum.as_flattened_mut());
-            dispatch!(add_part(part, x, sum));
         });
         product.par_chunks_mut(SUM_VALUES / W).enumerate().for_each(|(task, product)| {
             dispatch!(add_rest(self, task * SUM_VALUES / W, x, product));
@@ -141,8 +142,9 @@ fn in_tiles<E: Real, T: Scalar>(
     (1..=tiles).map(tile).collect()
 }
 
+/// Overwrites `sum` with the term of the part's short and long rows.
 #[inline(always)]
-fn add_part<S: Simd, T: Scalar, const W: usize>(
+fn apply_sparse<S: Simd, T: Scalar, const W: usize>(
     simd: S,
     part: &mut Part<T>,
     x: &[[T; W]],
@@ -150,13 +152,21 @@ fn add_part<S: Simd, T: Scalar, const W: usize>(
 ) {
     let dots = part.dots.as_chunks_mut().0;
     dots.fill(zero_row());
-    for tile in &part.tiles {
+    // A tile comes into the cache much faster in order than an entry at a time.
+    let (far, tiles) =
+        (size_of_val(x) > NEAR_BYTES, || pieces(0..x.len(), x.len().div_ceil(part.tiles.len())));
+    for (tile, columns) in part.tiles.iter().zip(tiles()) {
+        let lines = x[columns].as_flattened().iter().step_by(LINE / size_of::<T>());
+        if far && tile.entries() > lines.len() {
+            lines.for_each(|line| prefetch(line));
+        }
         tile.gather(simd, x, dots);
     }
-    for tile in &part.tiles {
+    for (tile, columns) in part.tiles.iter().zip(tiles()) {
+        sum[columns].fill(zero_row());
         tile.scatter(simd, dots, sum);
     }
-    if size_of_val(x) > NEAR_BYTES {
+    if far {
         part.short.gather_and_scatter::<S, W, true>(simd, x, sum);
     } else {
         part.short.gather_and_scatter::<S, W, false>(simd, x, sum);

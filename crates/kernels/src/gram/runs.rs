@@ -129,6 +129,10 @@ impl<T: Scalar> Runs<T> {
         }
     }
 
+    pub fn entries(&self) -> usize {
+        self.indices.len() - LOOKAHEAD
+    }
+
     /// Gives each run the one of `labels` at its place.
     pub fn relabelled(mut self, labels: &[u32]) -> Self {
         self.labels.iter_mut().for_each(|label| *label = labels[*label as usize]);
