@@ -2,6 +2,7 @@
 //!
 //! This is a library only so that `crosslsa-mpi` can take the same arguments. It is not a stable API.
 
+mod columns;
 pub mod commands;
 pub mod flags;
 mod shell;

@@ -5,12 +5,12 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Context, Result};
-use comfy_table::CellAlignment;
 use crosslsa::kernels::allocator;
 use crosslsa::table::write_tsv_row;
 use crosslsa::{Cell, Engine, Link, Monitor, Space, Table, files, output};
 
-use crate::terminal::{Terminal, printable};
+use crate::columns::write_aligned;
+use crate::terminal::Terminal;
 
 /// The rows of a long result that are laid out at a time.
 const PAGE: usize = 10_000;
@@ -88,7 +88,7 @@ impl Shell {
     /// Prints a result in the chosen format.
     pub fn print(&self, table: &Table) -> Result<()> {
         self.write(|out| match self.flags.format {
-            Format::Table => writeln!(out, "{}", aligned(table).trim_fmt()),
+            Format::Table => write_aligned(out, table),
             Format::Tsv => table.write_tsv(out),
             Format::Json => {
                 serde_json::to_writer_pretty(&mut *out, table)?;
@@ -107,7 +107,7 @@ impl Shell {
             let mut is_first = true;
             while !page.rows.is_empty() {
                 match self.flags.format {
-                    Format::Table => writeln!(out, "{}", aligned(&page).trim_fmt())?,
+                    Format::Table => write_aligned(out, &page)?,
                     Format::Tsv if is_first => page.write_tsv(out)?,
                     Format::Tsv => page.rows.iter().try_for_each(|row| write_tsv_row(out, row))?,
                     Format::Json => {
@@ -132,20 +132,4 @@ impl Shell {
         let mut out = BufWriter::with_capacity(1 << 16, io::stdout().lock());
         content(&mut out).and_then(|()| out.flush()).context("standard output")
     }
-}
-
-fn aligned(table: &Table) -> comfy_table::Table {
-    let mut aligned = comfy_table::Table::new();
-    aligned.set_header(table.columns.iter().map(|name| printable(name)));
-    aligned.load_style(comfy_table::presets::NOTHING);
-    aligned.add_rows(
-        table.rows.iter().map(|row| row.iter().map(|cell| printable(&cell.rounded()).into_owned())),
-    );
-    for (index, column) in aligned.column_iter_mut().enumerate() {
-        column.set_padding((0, 2));
-        if !table.rows.iter().any(|row| matches!(row[index], Cell::Text(_) | Cell::Flag(_))) {
-            column.set_cell_alignment(CellAlignment::Right);
-        }
-    }
-    aligned
 }

@@ -109,3 +109,17 @@ fn a_compressed_or_piped_model_is_read() {
     assert_eq!(piped.stdout, sandbox.command("info model").output().unwrap().stdout);
     sandbox.write("cut.gz", &packed[..packed.len() / 2]).fails("info cut.gz", &["cut.gz", "cut short"]);
 }
+
+#[test]
+fn columns_line_up_by_their_width_on_a_terminal() {
+    let sandbox = Sandbox::new();
+    sandbox.write("en.txt", "water\nelectricity\n").write("zh.txt", "水\n电\n");
+    let line = "words zh=zh.txt en=en.txt --method freq --top 1 -q";
+    let printed = String::from_utf8(sandbox.command(line).output().unwrap().stdout).unwrap();
+    let expected = [
+        "source  target       rank   score  source_count  target_count",
+        "水      water           1  1.0000             1             1",
+        "电      electricity     1  1.0000             1             1",
+    ];
+    assert_eq!(Vec::from_iter(printed.lines()), expected);
+}
