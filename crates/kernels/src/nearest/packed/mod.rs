@@ -1,8 +1,10 @@
 //! Estimates of all the dot products between the rows of two matrices.
 //!
-//! A row is packed into words of 32 bits. Where the processor multiplies bytes (AVX-512 VNNI), a word holds
-//! four numbers, rounded to 255 levels, and one instruction does four times the work. Elsewhere it holds
-//! one `f32`.
+//! A row is packed into words of 32 bits. Where the processor multiplies bytes, a word holds four rounded numbers.
+//! That is twice as fast with AVX2, and four times with AVX-512 VNNI. Elsewhere it holds one `f32`.
+
+#[cfg(target_arch = "x86_64")]
+mod bytes;
 
 use std::ops::Range;
 
@@ -61,7 +63,7 @@ impl Packed {
 
     /// Packs the rows of `dense`.
     pub fn new(dense: &Dense) -> Self {
-        let depth = dense.columns().div_ceil(if bytes::available() { 4 } else { 1 }).max(1);
+        let depth = dense.columns().div_ceil(if bytes::levels().is_some() { 4 } else { 1 }).max(1);
         let panels = dense.rows().next_multiple_of(Self::COLUMNS) / PANEL;
         let mut words = Rows::zeros(panels * depth);
         let pack = |(panel, words): (usize, &mut [Row<f32>])| {
@@ -103,9 +105,9 @@ impl Packed {
         let (height, width) = (rows.len(), panels.len());
         room.resize(room.len().max(height.next_multiple_of(TILE) * width), zero_row());
         let job = Job { left: self, rows, right: other, panels, products: room };
-        match bytes::available() {
-            true => bytes::multiply(job),
-            false => dispatch!(multiply_floats(job)),
+        match bytes::levels() {
+            Some(_) => bytes::multiply(job),
+            None => dispatch!(multiply_floats(job)),
         }
         room.chunks_exact_mut(width).take(height).map(move |row| &mut row.as_flattened_mut()[..columns.len()])
     }
@@ -122,10 +124,11 @@ impl Rounding {
         self.length[lane] = dot(row, row).sqrt();
         // This covers the rounding of sums in `f32`, whatever their order.
         self.error[lane] = self.length[lane] * (row.len() + 4) as f32 * f32::EPSILON;
-        if !bytes::available() {
+        let Some(levels) = bytes::levels() else {
             return words.iter_mut().zip(row).for_each(|(word, &value)| word[lane] = value);
-        }
-        let unit = (row.iter().fold(0.0, |most, value| value.abs().max(most)) / 127.0).max(f32::MIN_POSITIVE);
+        };
+        let unit = (row.iter().fold(0.0, |most, value| value.abs().max(most)) / levels as f32)
+            .max(f32::MIN_POSITIVE);
         let (words, mut squares) = (bytemuck::cast_slice_mut::<_, Row<[i8; 4]>>(words), 0.0);
         for (place, &value) in row.iter().enumerate() {
             let level = (value / unit + 0.5f32.copysign(value)) as i8;
@@ -230,64 +233,10 @@ fn multiply_floats<S: Simd>(simd: S, job: Job) {
     }
 }
 
-#[cfg(target_arch = "x86_64")]
-mod bytes {
-    use std::arch::x86_64::{__m512i, _mm512_dpbusd_epi32};
-
-    use bytemuck::cast;
-    use crosslsa_core::{PANEL, Row};
-
-    use super::{Arithmetic, Job, Rounding, TILE};
-    use crate::simd::ARCH;
-
-    pub fn available() -> bool {
-        matches!(*ARCH, pulp::Arch::V4(_)) && is_x86_feature_detected!("avx512vnni")
-    }
-
-    pub fn multiply(job: Job) {
-        #[target_feature(enable = "avx512f,avx512vnni")]
-        fn kernel(job: Job) {
-            job.run::<_, TILE>(Bytes);
-        }
-        assert!(available());
-        // SAFETY: the processor has these instructions.
-        unsafe { kernel(job) }
-    }
-
-    /// The instruction takes one factor as unsigned, so 128 is added to it, and taken off the sums at the start.
-    #[derive(Clone, Copy)]
-    struct Bytes;
-
-    impl Arithmetic for Bytes {
-        type Sums = __m512i;
-
-        #[inline(always)]
-        fn start(self, panel: &Rounding) -> __m512i {
-            let mut sums = panel.total;
-            sums.iter_mut().for_each(|sum| *sum = sum.wrapping_mul(-128));
-            cast(sums)
-        }
-
-        #[inline(always)]
-        fn add(self, sums: &mut __m512i, word: f32, panel: &Row<f32>) {
-            let unsigned = [word.to_bits() ^ 0x8080_8080; PANEL];
-            // SAFETY: only `multiply` makes a `Bytes`, once it has found the instruction.
-            *sums = unsafe { _mm512_dpbusd_epi32(*sums, cast(unsigned), cast(*panel)) };
-        }
-
-        #[inline(always)]
-        fn finish(self, sums: __m512i, unit: f32, panel: &Rounding) -> Row<f32> {
-            let (sums, mut products): (Row<i32>, _) = (cast(sums), panel.unit);
-            products.iter_mut().zip(sums).for_each(|(product, sum)| *product *= sum as f32 * unit);
-            products
-        }
-    }
-}
-
 #[cfg(not(target_arch = "x86_64"))]
 mod bytes {
-    pub fn available() -> bool {
-        false
+    pub fn levels() -> Option<i32> {
+        None
     }
 
     pub fn multiply(_: super::Job) {
