@@ -6,11 +6,13 @@ import gzip
 import io
 import json
 import resource
+import struct
 import sys
 import time
 import zipfile
 from collections.abc import Callable, Iterable, Sequence
 from html.parser import HTMLParser
+from itertools import accumulate
 from pathlib import Path
 
 import docx
@@ -185,18 +187,27 @@ def write_lexicons(directory: Path, pairs: Iterable[Sequence[bytes]]) -> None:
     (directory / "l.noun").write_text(each('{0} 03 n 01 {1} 0 000 | {2}; "{3}"\n'), "utf-8")
 
 
+def write_catalogue(path: Path, pairs: Sequence[Sequence[str]]) -> None:
+    """Writes a gettext MO file. polib's writer takes quadratic time."""
+    messages = {f"{number}\x04{source}": target for number, (source, target) in enumerate(pairs)}
+    messages[""] = "Language: qab\nContent-Type: text/plain; charset=UTF-8\n"
+    keys = sorted(messages)
+    texts = [text.encode() for text in keys + [messages[key] for key in keys]]
+    starts = accumulate((len(text) + 1 for text in texts), initial=28 + 8 * len(texts))
+    table = b"".join(struct.pack("<2I", len(text), next(starts)) for text in texts)
+    header = struct.pack("<7I", 0x950412DE, 0, len(keys), 28, 28 + 8 * len(keys), 0, 0)
+    path.write_bytes(header + table + b"\0".join(texts) + b"\0")
+
+
 def write_documents(directory: Path, pairs: Sequence[Sequence[str]]) -> None:
-    """Makes a row, a message and a paragraph of each pair, and a web page of every 20."""
-    book, catalogue, document = openpyxl.Workbook(write_only=True), polib.POFile(), docx.Document()
-    catalogue.metadata = {"Language": "qab", "Content-Type": "text/plain; charset=UTF-8"}
+    """Makes a row and a paragraph of each pair, and a web page of every 20."""
+    book, document = openpyxl.Workbook(write_only=True), docx.Document()
     sheet, end = book.create_sheet(), document.add_paragraph()
     sheet.append(["qaa", "qab"])
-    for number, (source, target) in enumerate(pairs):
+    for source, target in pairs:
         sheet.append([source, target])
-        catalogue.append(polib.POEntry(msgctxt=str(number), msgid=source, msgstr=target))
         end.insert_paragraph_before(source).add_run(" " + target).italic = True
     book.save(directory / "c.xlsx")
-    catalogue.save_as_mofile(str(directory / "c.mo"))
     document.save(str(directory / "c.docx"))
     with (directory / "c.warc").open("wb") as file:
         archive = WARCWriter(file, gzip=False)
@@ -217,7 +228,9 @@ def derive(directory: Path) -> None:
     (directory / "c.tsv.gz").write_bytes(gzip.compress(text, 1))
     header, *rows = (line.split(b"\t") for line in text.splitlines())
     write_lexicons(directory, rows)
-    write_documents(directory, [[cell.decode() for cell in row] for row in rows])
+    pairs = [[cell.decode() for cell in row] for row in rows]
+    write_catalogue(directory / "c.mo", pairs)
+    write_documents(directory, pairs)
     with zipfile.ZipFile(directory / "c.zip", "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
         for side, language in enumerate(header):
             archive.writestr(f"c.qaa-qab.{language.decode()}", b"\n".join(row[side] for row in rows))
