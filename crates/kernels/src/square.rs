@@ -119,7 +119,7 @@ fn add_product<S: Simd, T: Lane, const E: usize>(
     product: &mut [[T; E]],
     ahead: Ahead,
 ) {
-    let ahead = &mut ahead.in_steps(panel.len() * size_of::<[T; E]>().div_ceil(LINE));
+    let ahead = &mut ahead.in_steps(size_of_val(panel).div_ceil(LINE));
     let (square, product) = (&square[..E], &mut product[..panel.len()]);
     let done = if const { registers::<S, T, E>() == 1 && S::REGISTER_COUNT > 16 } {
         product_tiles::<S, T, E, 16, E>(simd, panel, square, product, ahead)
@@ -152,8 +152,8 @@ fn product_tiles<S: Simd, T: Lane, const E: usize, const R: usize, const C: usiz
                     T::add_scaled(simd, &mut sums[row], from[row][index], &square[index].as_chunks().0[part]);
                 }
             }
+            (0..(R * size_of::<[T; C]>()).div_ceil(LINE)).for_each(|_| ahead.step());
             for row in 0..R {
-                (0..size_of::<[T; C]>().div_ceil(LINE)).for_each(|_| ahead.step());
                 T::add_scaled(simd, &mut to[row].as_chunks_mut().0[part], T::one(), &sums[row]);
             }
         }
