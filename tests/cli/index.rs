@@ -6,6 +6,7 @@ use std::process::{Command, Stdio};
 use std::thread;
 
 use crosslsa::search::Options;
+use crosslsa::space::container::{Container, Kind};
 use crosslsa::{Corpus, Engine, Rank, Settings, demo, train};
 
 use crate::sandbox::{Row, Sandbox};
@@ -119,6 +120,21 @@ fn a_foreign_cut_damaged_or_newer_index_is_named_as_such() {
     fails(&changed(place(b"Petani menanam"), b'X'), "the index is cut short or damaged");
     fails(&changed(place(br#"format\":1"#) + 9, b'7'), "the index has format 7, newer than this build's 1");
     sandbox.fails("search index id=first --query rice", &["not a crosslsa model but a crosslsa index"]);
+}
+
+#[test]
+fn postings_of_no_document_are_damage_whatever_the_checksums_say() {
+    const BLOCK: usize = 1 << 14;
+    let sandbox = indexed();
+    let file = Container::open(&sandbox.path("index"), Kind::Index, 1).unwrap();
+    let mut bytes = sandbox.read("index");
+    bytes.truncate(bytes.len() - 4 * bytes.len().div_ceil(BLOCK + 4));
+    bytes[file.locate("index.1.postings").unwrap().1].fill(1);
+    let checksums =
+        Vec::from_iter(bytes.chunks(BLOCK).flat_map(|block| crc32fast::hash(block).to_le_bytes()));
+    sandbox
+        .write("bad", [bytes, checksums].concat())
+        .fails("search bad --query rice", &["do not fit each other"]);
 }
 
 #[test]

@@ -12,6 +12,12 @@ use crate::Postings;
 
 const PAGE_BYTES: usize = 1 << 14;
 
+/// Fails unless what one part of an index says of another `holds`. Checksums do not show that.
+#[inline]
+pub fn ensure_fits(holds: bool) -> Result<()> {
+    if holds { Ok(()) } else { Err(Error::invalid("the index is damaged: its parts do not fit each other")) }
+}
+
 /// An array.
 pub enum Column<T> {
     Memory(Vec<T>),
@@ -47,9 +53,7 @@ impl<T: Pod> Column<T> {
 
     #[inline]
     pub fn get(&self, range: Range<usize>) -> Result<Cow<'_, [T]>> {
-        if range.start > range.end || range.end > self.len() {
-            return Err(Error::invalid("the index is damaged: its parts do not fit each other"));
-        }
+        ensure_fits(range.start <= range.end && range.end <= self.len())?;
         if range.is_empty() {
             return Ok(Cow::Borrowed(&[]));
         }
@@ -86,6 +90,7 @@ impl<T: Pod> Column<T> {
     /// As [`get`](Self::get), for values that are needed once: no page is kept.
     pub fn read(&self, range: Range<usize>) -> Result<Cow<'_, [T]>> {
         let Self::Saved { file, bytes, .. } = self else { return self.get(range) };
+        ensure_fits(range.end <= self.len())?;
         let byte = |index: usize| bytes.start + index * size_of::<T>();
         Ok(file.read(byte(range.start)..byte(range.end), bytemuck::pod_collect_to_vec::<u8, T>)?.into())
     }

@@ -10,6 +10,7 @@ use crosslsa_text::Tally;
 
 use super::Parameters;
 use super::expansion::Expansion;
+use super::lists::ensure_fits;
 use super::part::Part;
 
 /// Letters added to both lengths, since the ratio of two short ones says little.
@@ -122,6 +123,7 @@ impl Query<'_> {
                 break;
             }
             let postings = self.part.postings.first(found.index as usize, budget / 2)?;
+            ensure_fits(postings.iter().all(|posting| (posting.index as usize) < scores.len()))?;
             budget -= postings.len();
             let k = k / found.affinity;
             for posting in &*postings {
