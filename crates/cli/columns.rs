@@ -13,12 +13,13 @@ const GAP: usize = 2;
 
 /// Writes `table` with its header. Numbers are set to the right, and a cell may have several lines.
 pub fn write_aligned(out: &mut dyn Write, table: &Table) -> io::Result<()> {
-    let mut rows = vec![table.columns.clone()];
-    rows.par_extend(table.rows.par_iter().map(|row| row.iter().map(Cell::rounded).collect()));
+    let mut rows = vec![Vec::from_iter(table.columns.iter().map(|name| printable(name).into_owned()))];
+    let shown = |cell: &Cell| printable(&cell.rounded()).into_owned();
+    rows.par_extend(table.rows.par_iter().map(|row| row.iter().map(shown).collect()));
     let columns: Vec<Column> = (0..table.columns.len())
         .into_par_iter()
         .map(|index| Column {
-            width: rows.iter().map(|row| width(&printable(&row[index]))).max().unwrap_or(0),
+            width: rows.iter().map(|row| width(&row[index])).max().unwrap_or(0),
             is_text: table.rows.iter().any(|row| matches!(row[index], Cell::Text(_) | Cell::Flag(_))),
         })
         .collect();
@@ -38,8 +39,7 @@ fn width(text: &str) -> usize {
 
 /// The lines of one row.
 fn lay_out(row: &[String], columns: &[Column]) -> String {
-    let cells = Vec::from_iter(row.iter().map(|cell| printable(cell)));
-    let mut cells = Vec::from_iter(cells.iter().map(|cell| cell.split('\n').peekable()));
+    let mut cells = Vec::from_iter(row.iter().map(|cell| cell.split('\n').peekable()));
     let mut text = String::new();
     while cells.iter_mut().any(|lines| lines.peek().is_some()) {
         for (lines, column) in cells.iter_mut().zip(columns) {

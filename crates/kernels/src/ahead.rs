@@ -5,9 +5,6 @@
 
 use crate::simd::prefetch;
 
-/// The bytes in a cache line.
-pub(crate) const LINE: usize = 64;
-
 /// A run of memory. It is never read, so it need not be valid.
 #[derive(Clone, Copy)]
 pub struct Ahead {

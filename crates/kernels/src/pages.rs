@@ -7,7 +7,7 @@ use bytemuck::Pod;
 use crosslsa_core::Row;
 
 const HUGE_PAGE: usize = 2 << 20;
-const CACHE_LINE: usize = 64;
+pub(crate) const CACHE_LINE: usize = 64;
 
 /// `length` zeros, which take no memory until they are written.
 ///

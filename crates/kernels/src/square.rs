@@ -6,7 +6,8 @@
 use crosslsa_core::PANEL;
 use pulp::Simd;
 
-use crate::ahead::{Ahead, LINE, Paced};
+use crate::ahead::{Ahead, Paced};
+use crate::pages::CACHE_LINE;
 use crate::simd::{Lane, dispatch, with_width, zero_row};
 
 /// Numbers of a panel that stay in the first-level cache while the other panels stream past.
@@ -119,7 +120,7 @@ fn add_product<S: Simd, T: Lane, const E: usize>(
     product: &mut [[T; E]],
     ahead: Ahead,
 ) {
-    let ahead = &mut ahead.in_steps(size_of_val(panel).div_ceil(LINE));
+    let ahead = &mut ahead.in_steps(size_of_val(panel).div_ceil(CACHE_LINE));
     let (square, product) = (&square[..E], &mut product[..panel.len()]);
     let done = if const { registers::<S, T, E>() == 1 && S::REGISTER_COUNT > 16 } {
         product_tiles::<S, T, E, 16, E>(simd, panel, square, product, ahead)
@@ -152,7 +153,7 @@ fn product_tiles<S: Simd, T: Lane, const E: usize, const R: usize, const C: usiz
                     T::add_scaled(simd, &mut sums[row], from[row][index], &square[index].as_chunks().0[part]);
                 }
             }
-            (0..(R * size_of::<[T; C]>()).div_ceil(LINE)).for_each(|_| ahead.step());
+            (0..(R * size_of::<[T; C]>()).div_ceil(CACHE_LINE)).for_each(|_| ahead.step());
             for row in 0..R {
                 T::add_scaled(simd, &mut to[row].as_chunks_mut().0[part], T::one(), &sums[row]);
             }

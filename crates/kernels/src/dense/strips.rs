@@ -5,7 +5,8 @@ use std::ops::Range;
 use crosslsa_core::{PANEL, Real, Row};
 use faer::MatRef;
 
-use crate::ahead::{Ahead, LINE};
+use crate::ahead::Ahead;
+use crate::pages::CACHE_LINE;
 use crate::simd::{prefetch, vectorized, zero_row};
 
 /// What is done to each column of A as it is read: `(entry - shift) * factor`.
@@ -53,7 +54,9 @@ impl<E: Real, T: Real> Strips<T> for Tall<'_, E> {
         }
         let first = index * count / parts;
         for column in first + 1..(index + 1) * count / parts {
-            rows.clone().step_by(LINE / size_of::<E>()).for_each(|row| prefetch(entries.ptr_at(row, column)));
+            rows.clone()
+                .step_by(CACHE_LINE / size_of::<E>())
+                .for_each(|row| prefetch(entries.ptr_at(row, column)));
         }
         Ahead::new(entries.ptr_at(rows.start, first), rows.len())
     }

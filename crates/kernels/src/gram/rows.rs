@@ -14,9 +14,8 @@ use rayon::prelude::*;
 use super::full::Full;
 use super::runs::Runs;
 use super::{SUM_VALUES, add_copies};
-use crate::ahead::LINE;
 use crate::carry::LONGEST_SUM;
-use crate::pages::Aligned;
+use crate::pages::{Aligned, CACHE_LINE};
 use crate::simd::{dispatch, prefetch, with_width, zero_row};
 use crate::sparse::TASK_ENTRIES;
 use crate::tall::pieces;
@@ -156,7 +155,7 @@ fn apply_sparse<S: Simd, T: Scalar, const W: usize>(
     let (far, tiles) =
         (size_of_val(x) > NEAR_BYTES, || pieces(0..x.len(), x.len().div_ceil(part.tiles.len())));
     for (tile, columns) in part.tiles.iter().zip(tiles()) {
-        let lines = x[columns].as_flattened().iter().step_by(LINE / size_of::<T>());
+        let lines = x[columns].as_flattened().iter().step_by(CACHE_LINE / size_of::<T>());
         if far && tile.entries() > lines.len() {
             lines.for_each(|line| prefetch(line));
         }
